@@ -1,0 +1,116 @@
+/* One interface to interval arithmetic.
+ *
+ * A register holds one closed, non-empty interval of reals in each lane. Its ends may be infinite,
+ * but infinity is not a member, and no end is NaN.
+ *
+ * Containment: the result of an operation holds its value at every point of the operands at which
+ * it has one. Points outside the domain are dropped, so log [-1, 1] is [-oo, 0] and 1/[0, 2] is
+ * [1/2, oo]; if no point is left, the result is the whole line. A result therefore says nothing of
+ * definedness. That is a register of its own, a truth value, which enclosure/scene.c computes
+ * beside each value from the one table of domains in exact/domain.c.
+ *
+ * A truth value is [1, 1] for "certainly" or [0, 0] for "not known". */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include <mpfi.h>
+
+enum arith_op {
+    /* Of a and b. */
+    ARITH_ADD,
+    ARITH_SUB,
+    ARITH_MUL,
+    ARITH_DIV,
+    ARITH_POW, /* as in the claims language: any base if the exponent is an integer; 0^0 = 1 */
+    ARITH_MIN, /* also "and" of truth values */
+    ARITH_MAX, /* also "or" */
+    ARITH_HULL,
+    ARITH_MEET,    /* the intersection; a if that is empty */
+    ARITH_LESS,    /* the truth of a.hi < b.lo */
+    ARITH_AT_MOST, /* the truth of a.hi <= b.lo */
+
+    /* Of a, b and c. */
+    ARITH_MUL_ADD, /* a*b + c, as ARITH_MUL and then ARITH_ADD */
+    ARITH_SELECT,  /* b if the truth value a is certain, else c */
+
+    /* Of a and the number n, which stands in the field b. */
+    ARITH_POWER,     /* a^n for n >= 2 */
+    ARITH_POLYGAMMA, /* the derivative of order n + 1 of lgamma */
+
+    /* Of a. */
+    ARITH_COPY,
+    ARITH_LOWER, /* [a.lo, a.lo]; a itself if that end is infinite */
+    ARITH_ABOVE, /* [a.lo, oo] */
+    ARITH_BELOW, /* [-oo, a.hi] */
+    ARITH_NEG,
+    ARITH_ABS,
+    ARITH_FLOOR,
+    ARITH_SQRT,
+    ARITH_CBRT,
+    ARITH_EXP,
+    ARITH_EXPM1,
+    ARITH_LOG,
+    ARITH_LOG1P,
+    ARITH_XLOGX, /* x log x for x > 0, and 0 at 0 */
+    ARITH_SIN,
+    ARITH_COS,
+    ARITH_TAN,
+    ARITH_ASIN,
+    ARITH_ACOS,
+    ARITH_ATAN,
+    ARITH_SINH,
+    ARITH_COSH,
+    ARITH_TANH,
+    ARITH_ASINH,
+    ARITH_ACOSH,
+    ARITH_ATANH,
+    ARITH_ERF,
+    ARITH_ERFC,
+    ARITH_GAMMA,
+    ARITH_LGAMMA, /* log |gamma| */
+    ARITH_ZETA,   /* for s > 1 */
+
+    /* Of nothing. */
+    ARITH_PI,
+    ARITH_OPS
+};
+
+/* `out` may be one of the operands. */
+struct instruction {
+    uint32_t op, out, a, b, c;
+};
+
+enum { ARITH_MAX_LANES = 8, ARITH_MAX_PRECISION = 1 << 17 };
+
+struct registers;
+
+/* Every function leaves the hardware rounding mode as it found it, and works under any. */
+struct arithmetic {
+    const char *name;
+    unsigned lanes;
+    /* No registers yet. A back end of fixed precision ignores `precision`. */
+    struct registers *(*create)(long precision);
+    /* Makes at least `count` registers, keeping their contents; new ones hold the whole line. */
+    void (*reserve)(struct registers *registers, size_t count);
+    void (*destroy)(struct registers *registers);
+    void (*run)(struct registers *registers, const struct instruction *code, size_t count);
+
+    /* Arrays have one entry for each lane. All conversions round outward. */
+    void (*load)(struct registers *registers, uint32_t to, const double *lo, const double *hi);
+    void (*read)(const struct registers *registers, uint32_t from, double *lo, double *hi);
+    void (*load_rational)(struct registers *registers, uint32_t to, mpq_srcptr value); /* all lanes */
+    void (*load_lane)(struct registers *registers, uint32_t to, unsigned lane, mpfi_srcptr value);
+    void (*read_lane)(const struct registers *registers, uint32_t from, unsigned lane,
+                      mpfi_ptr value);
+};
+
+/* One lane of any precision, from 53 bits up. Exact results stay exact. */
+extern const struct arithmetic arith_mpfi;
+
+/* Eight lanes of binary64, each result containing that of arith_mpfi at 53 bits or more. NULL if
+ * the machine fails the self-test of its rounding. The checker does not link this. */
+const struct arithmetic *arith_binary64(void);

@@ -1,0 +1,16 @@
+#include "base/deadline.h"
+
+#include <time.h>
+
+double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+bool deadline_passed(const struct deadline *deadline)
+{
+    return (deadline->cancelled && atomic_load(deadline->cancelled)) ||
+           (deadline->at > 0 && clock_seconds() > deadline->at);
+}

@@ -1,0 +1,1 @@
+base_sources = files('arena.c', 'deadline.c', 'diagnostic.c', 'table.c')

@@ -1,0 +1,20 @@
+/* Replays the proof of one statement. This is the only source of verdicts. */
+#pragma once
+
+#include "arith/arith.h"
+#include "kernel/finding.h"
+#include "kernel/lines.h"
+
+struct replay_options {
+    const struct arithmetic *fast; /* serves steps of 53 bits; NULL to use MPFI throughout */
+    FILE *transcript;              /* may be NULL */
+    struct deadline deadline;
+};
+
+/* Reads a proof from its first line, which names the verdict, through its last, "qed". Fills in
+ * the finding, with its texts in `arena`, or returns false with the line and the reason. */
+bool replay_proof(const struct document *document, const struct statement *statement,
+                  struct lines *lines, const struct replay_options *options, struct arena *arena,
+                  struct finding *finding, struct diagnostic *error);
+
+const char *verdict_name(enum verdict verdict);

@@ -1,0 +1,66 @@
+/* A claims file with its imports, parsed, and with its definitions expanded into terms. */
+#pragma once
+
+#include "base/diagnostic.h"
+#include "term/term.h"
+
+enum statement_kind { STATEMENT_CLAIM, STATEMENT_REFUTE, STATEMENT_COMPUTE, STATEMENT_ASSUME };
+
+struct statement {
+    enum statement_kind kind;
+    const char *name;
+    const char *note, *source, *section; /* NULL if absent */
+    const char *text; /* what follows the colon, as written, on one line and without comments */
+    size_t line;
+    term body;       /* NULL for an assumption */
+    term tolerance;  /* a positive number, or NULL for `digits` */
+    unsigned digits; /* significant digits to compute; 10 in a file */
+};
+
+struct source_file {
+    const char *key;  /* "" for the main file, else its tidied path from the main file's folder */
+    const char *text; /* valid UTF-8 with \n line ends, without its comments, line for line */
+};
+
+struct document {
+    struct terms terms; /* its arena owns everything here */
+    const char *title;  /* NULL if absent */
+    struct source_file *files; /* the main file first */
+    size_t file_count;
+    struct statement *statements; /* of the main file */
+    size_t statement_count;
+};
+
+/* Where the text of a file comes from: the disk, or a certificate. */
+struct loader {
+    /* Gives the bytes of the file `key`, kept in `arena`, or sets the message and returns NULL.
+     * `path` is where the file would be on disk. */
+    const char *(*load)(const struct loader *loader, struct arena *arena, const char *key,
+                        const char *path, size_t *size, struct diagnostic *error);
+    void *data;
+};
+
+/* Reads from the disk; the path "-" is standard input. */
+extern const struct loader disk_loader;
+
+/* Each of these initialises the document, which needs document_clear even after a failure. */
+bool document_load(struct document *document, const char *path, const struct loader *loader,
+                   struct diagnostic *error);
+/* A document of one statement, named "eval": a claim for a proposition, else a computation. */
+bool document_from_formula(struct document *document, const char *formula,
+                           struct diagnostic *error);
+void document_clear(struct document *document);
+
+/* Whether both have the same files with the same tokens. If not, says where `a` first differs. */
+bool document_same(const struct document *a, const struct document *b, struct diagnostic *error);
+
+/* Names in a proof: its variables and abbreviations. `find` returns NULL for an unknown one. */
+struct scope {
+    term (*find)(const struct scope *scope, const char *name);
+    void *data;
+};
+
+/* Parses what term_print writes: an expression, a proposition, `oo` or `-oo`. The result is well
+ * sorted and has no loose indices. Returns NULL on an error. */
+term parse_term(struct terms *terms, const char *text, const struct scope *scope,
+                struct diagnostic *error);

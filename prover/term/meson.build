@@ -1,0 +1,1 @@
+term_sources = files('fold.c', 'print.c', 'substitute.c', 'term.c')
