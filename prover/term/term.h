@@ -137,6 +137,20 @@ void terms_clear(struct terms *terms);
 /* Polls the deadline; true if the store is exhausted. */
 bool terms_stopped(struct terms *terms);
 
+/* Tags of the store's memo. A pointer is a tag too: it marks the derivative by that variable. */
+enum { MEMO_NOT, MEMO_DOMAIN, MEMO_CONTINUOUS, MEMO_SMOOTH, MEMO_EXPANDED, MEMO_NAMELESS };
+
+static inline term terms_recall(const struct terms *terms, term t, uint64_t tag)
+{
+    return table_get(&terms->memo, t, tag).pointer;
+}
+
+static inline term terms_remember(struct terms *terms, term t, uint64_t tag, term result)
+{
+    table_put(&terms->memo, t, tag, (union table_value){.pointer = result});
+    return result;
+}
+
 term term_number(struct terms *terms, mpq_srcptr value);
 term term_integer(struct terms *terms, long value);
 term term_fraction(struct terms *terms, long numerator, unsigned long denominator);
