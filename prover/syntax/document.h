@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diagnostic.h"
+#include "syntax/tree.h"
 #include "term/term.h"
 
 enum statement_kind { STATEMENT_CLAIM, STATEMENT_REFUTE, STATEMENT_COMPUTE, STATEMENT_ASSUME };
@@ -12,10 +13,16 @@ struct statement {
     const char *note, *source, *section; /* NULL if absent */
     const char *text; /* what follows the colon, as written, on one line and without comments */
     size_t line;
-    term body;       /* NULL for an assumption */
-    term tolerance;  /* a positive number, or NULL for `digits` */
-    unsigned digits; /* significant digits to compute; 10 in a file */
+    term body;                /* NULL for an assumption */
+    term tolerance;           /* a positive number, or NULL for `digits` */
+    unsigned digits;          /* significant digits to compute; 10 in a file */
+    const struct node *tree;  /* the body as written */
+    struct table_list tables; /* of its table binders, and of those in the definitions it uses */
 };
+
+/* The table whose rows a variable counts from 1, or NULL if there is not exactly one. A `$` suffix
+ * of the variable is ignored. */
+const struct table_rows *statement_table(const struct statement *statement, const char *variable);
 
 struct source_file {
     const char *key;  /* "" for the main file, else its tidied path from the main file's folder */
@@ -23,12 +30,14 @@ struct source_file {
 };
 
 struct document {
-    struct terms terms; /* its arena owns everything here */
-    const char *title;  /* NULL if absent */
+    struct terms terms;        /* its arena owns everything here */
+    const char *title;         /* NULL if absent */
     struct source_file *files; /* the main file first */
     size_t file_count;
     struct statement *statements; /* of the main file */
     size_t statement_count;
+    const struct definition **definitions; /* of all files, each after those that it uses */
+    size_t definition_count;
 };
 
 /* Where the text of a file comes from: the disk, or a certificate. */
