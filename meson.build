@@ -8,17 +8,64 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wconversion', '-ffp-contract=off', language: 'c')
 
 includes = include_directories('prover')
-libm = cc.find_library('m')
-gmp = dependency('gmp')
-mpfr = dependency('mpfr')
-mpfi = cc.find_library('mpfi', has_headers: 'mpfi.h')
-utf8proc = dependency('libutf8proc')
-jansson = dependency('jansson')
 openmp = dependency('openmp')
-numeric = [mpfi, mpfr, gmp, libm]
+shared_libraries = [
+  cc.find_library('mpfi', has_headers: 'mpfi.h'),
+  dependency('mpfr'),
+  dependency('gmp'),
+  dependency('libutf8proc'),
+  dependency('jansson'),
+  cc.find_library('m'),
+  dependency('threads'),
+  openmp,
+]
+
+# Our libraries take only the headers, so that each program chooses how it is linked.
+headers = []
+foreach library : shared_libraries
+  headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
+numeric = headers
 
 # Each folder lists its own sources, and uses only the folders before it.
 foreach folder : ['base', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel', 'search',
                   'output', 'cli']
   subdir('prover' / folder)
 endforeach
+
+trusted_library = static_library('enclose-trusted',
+  base_sources, term_sources, syntax_sources, arith_sources, exact_sources, enclosure_sources,
+  kernel_sources,
+  include_directories: includes, dependencies: headers)
+checker_library = static_library('enclose-checker',
+  listing_sources, checker_command_sources,
+  c_args: '-DENCLOSE_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: includes, dependencies: headers, link_with: trusted_library)
+prover_library = static_library('enclose-prover',
+  search_sources, writer_sources, prover_command_sources,
+  include_directories: includes, dependencies: headers,
+  link_with: [checker_library, binary64_library])
+
+# Loading shared libraries takes longer than a small proof. libgomp refers to dlopen only for
+# offloading, which is never used; giving the name away spares the linker's warning.
+static_arguments = ['-static', '-fopenmp', '-Wl,--wrap=dlopen', '-Wl,--defsym=__wrap_dlopen=abort',
+                    '-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lm']
+links_statically = get_option('b_sanitize') == 'none' and cc.links(
+  '#include <omp.h>\nint main(void) { return omp_get_max_threads(); }',
+  args: static_arguments, name: 'static archives')
+static = get_option('static').require(links_statically,
+  error_message: 'it needs the archive of every library, and no sanitizer')
+if static.allowed()
+  program_libraries = [headers, declare_dependency(link_args: static_arguments)]
+else
+  program_libraries = shared_libraries
+endif
+
+enclose = executable('enclose', enclose_main,
+  include_directories: includes, dependencies: program_libraries, link_with: prover_library,
+  install: true)
+enclose_check = executable('enclose-check', enclose_check_main,
+  include_directories: includes, dependencies: program_libraries, link_with: checker_library,
+  install: true)
+
+subdir('tests')

@@ -1,0 +1,4 @@
+checker_command_sources = files('check.c', 'command.c', 'options.c', 'stack.c')
+prover_command_sources = files('eval.c', 'interrupt.c', 'precedent.c', 'prove.c', 'schedule.c')
+enclose_main = files('enclose.c')
+enclose_check_main = files('enclose_check.c')

@@ -1,0 +1,36 @@
+/* The command line of one command. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/diagnostic.h"
+
+/* A command accepts a set of these. */
+enum option_flag {
+    OPTION_OUTPUT = 1 << 0,
+    OPTION_FORCE = 1 << 1,
+    OPTION_ONLY = 1 << 2,
+    OPTION_CLAIMS = 1 << 3,
+    OPTION_TRANSCRIPT = 1 << 4,
+    OPTION_DIGITS = 1 << 5,
+    OPTION_TIMEOUT = 1 << 6,
+    OPTION_THREADS = 1 << 7,
+    OPTION_JSON = 1 << 8,
+    OPTION_HELP = 1 << 9,
+    OPTION_VERSION = 1 << 10,
+    OPTION_SIGNED_OPERAND = 1 << 11 /* "-x" is an operand, not an option */
+};
+
+struct options {
+    const char **operands, **only;
+    size_t operand_count, only_count;
+    const char *output, *claims; /* NULL if absent */
+    unsigned digits, threads;    /* 0 if absent */
+    double timeout;
+    bool force, transcript, json, help, version;
+};
+
+/* `words[0]` names the command. The lists live in `arena`. */
+bool options_parse(struct options *options, unsigned accepted, int count, char **words,
+                   struct arena *arena, struct diagnostic *error);
+/* A line of help for each. */
+void options_describe(FILE *out, unsigned accepted);

@@ -1,0 +1,216 @@
+/* The command that decides claims files and writes their certificates. */
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/precedent.h"
+#include "cli/schedule.h"
+#include "output/destination.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char claims_suffix[] = ".claims";
+
+struct job {
+    const char *path;
+    struct document document;
+    bool certifies;
+    struct destination destination;
+};
+
+struct run {
+    const struct options *options;
+    struct job *jobs;
+    struct stat *inputs; /* every file that was read */
+    size_t input_count;
+    struct arena arena;
+    struct diagnostic *error;
+};
+
+static bool stat_input(const char *path, struct stat *status)
+{
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
+}
+
+static const char *load_and_record(const struct loader *loader, struct arena *arena,
+                                   const char *key, const char *path, size_t *size,
+                                   struct diagnostic *error)
+{
+    struct run *run = loader->data;
+    struct stat status;
+    if (stat_input(path, &status))
+        ARENA_PUSH(&run->arena, run->inputs, run->input_count, status);
+    return disk_loader.load(&disk_loader, arena, key, path, size, error);
+}
+
+static void release_document(void *document)
+{
+    document_clear(document);
+}
+
+static bool load_documents(struct run *run)
+{
+    struct loader loader = {load_and_record, run};
+    for (size_t i = 0; i < run->options->operand_count; i++) {
+        struct job *job = &run->jobs[i];
+        job->path = run->options->operands[i];
+        arena_defer(&run->arena, release_document, &job->document);
+        if (!document_load(&job->document, job->path, &loader, run->error))
+            return false;
+    }
+    return true;
+}
+
+static bool selects_any(const struct document *document, const struct options *options)
+{
+    for (size_t i = 0; i < document->statement_count; i++)
+        if (is_selected(&document->statements[i], options))
+            return true;
+    return false;
+}
+
+static bool check_selection(const struct run *run)
+{
+    for (size_t i = 0; i < run->options->only_count; i++) {
+        struct options one = {.only = &run->options->only[i], .only_count = 1};
+        bool found = false;
+        for (size_t j = 0; j < run->options->operand_count; j++)
+            found |= selects_any(&run->jobs[j].document, &one);
+        if (!found)
+            return diagnose(run->error, "no claim, refute or compute statement is named '%s'",
+                            one.only[0]);
+    }
+    return true;
+}
+
+/* The length of the path without ".claims". */
+static size_t stem_length(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, claims_suffix) == 0 ? (size_t)(dot - path) : strlen(path);
+}
+
+/* NULL if the job gets no certificate. */
+static const char *certificate_name(struct run *run, const struct job *job)
+{
+    const struct options *options = run->options;
+    if (options->output)
+        return options->output;
+    struct stat status;
+    bool on_disk = strcmp(job->path, "-") != 0 && strcmp(job->path, "/dev/stdin") != 0 &&
+                   stat(job->path, &status) == 0 && S_ISREG(status.st_mode);
+    if (!on_disk || options->only_count || !selects_any(&job->document, options))
+        return NULL;
+    return arena_format(&run->arena, "%.*s.cert", (int)stem_length(job->path), job->path);
+}
+
+static bool plan_destination(struct run *run, struct destination *destination, const char *name)
+{
+    if (!destination_plan(destination, name, &run->arena, run->error))
+        return false;
+    for (size_t i = 0; i < run->input_count; i++)
+        if (destination_replaces(destination, &run->inputs[i]))
+            return diagnose(run->error, "the certificate would overwrite the input %s", name);
+    return !name[stem_length(name)] ||
+           diagnose(run->error, "%s is the name of a claims file, not of a certificate", name);
+}
+
+static bool plan_certificates(struct run *run)
+{
+    const struct options *options = run->options;
+    for (size_t i = 0; i < options->operand_count; i++) {
+        struct job *job = &run->jobs[i];
+        const char *name = certificate_name(run, job);
+        job->certifies = name;
+        if (name && !plan_destination(run, &job->destination, name))
+            return false;
+    }
+    enum destination_kind kind = run->jobs[0].destination.kind;
+    if (options->output && options->operand_count > 1 && kind != DESTINATION_DEVICE)
+        return diagnose(run->error, "a certificate holds one claims file, so -o takes one FILE");
+    if (options->json && kind == DESTINATION_STANDARD_OUTPUT)
+        return diagnose(run->error, "--json and the certificate both need standard output");
+    return true;
+}
+
+static bool write_certificate(struct run *run, struct destination *destination,
+                              const struct document *document, const struct outcome *outcomes)
+{
+    if (!destination_open(destination, run->error))
+        return false;
+    certificate_write(destination->stream, document, outcomes);
+    return destination_commit(destination, run->error);
+}
+
+static bool save(struct run *run, struct job *job, const struct outcome *outcomes)
+{
+    struct destination *destination = &job->destination;
+    struct precedent precedent = {0};
+    if (destination->kind == DESTINATION_EXISTING && !run->options->force)
+        precedent = precedent_weigh(destination->path, &job->document, outcomes,
+                                    run->options->output != NULL);
+    if (!precedent.lost)
+        return write_certificate(run, destination, &job->document, outcomes);
+
+    terminal_say(stderr, "Kept the old %s, which does better on %s. --force replaces it.",
+                 destination->name, precedent.lost->name);
+    if (!precedent.gained)
+        return true;
+    struct destination aside;
+    if (!plan_destination(run, &aside, arena_format(&run->arena, "%s.new", destination->name)) ||
+        !write_certificate(run, &aside, &job->document, outcomes))
+        return false;
+    terminal_say(stderr, "This run does better on others, so its certificate is in %s.",
+                 aside.name);
+    return true;
+}
+
+static bool prove_job(struct run *run, struct job *job, struct listing *listing)
+{
+    struct arena arena = {0};
+    listing_document(listing, &job->document, job->path);
+    const struct outcome *outcomes = decide_document(&job->document, run->options, listing, &arena);
+    bool saved = true;
+    if (job->certifies && interrupt_signal())
+        terminal_say(stderr, "Interrupted, so %s is not written.", job->destination.name);
+    else if (job->certifies)
+        saved = save(run, job, outcomes);
+    arena_clear(&arena);
+    return saved;
+}
+
+static enum exit_status prove_jobs(struct run *run)
+{
+    bool stdout_taken = run->jobs[0].destination.kind == DESTINATION_STANDARD_OUTPUT;
+    struct listing listing;
+    listing_init(&listing, stdout_taken ? stderr : stdout, LAYOUT_NAMES, run->options->json);
+    bool saved = true;
+    for (size_t i = 0; saved && i < run->options->operand_count; i++)
+        saved = prove_job(run, &run->jobs[i], &listing);
+    if (saved)
+        listing_finish(&listing);
+    listing_clear(&listing);
+    return saved ? exit_status_of(&listing.tally) : EXIT_BAD_INPUT;
+}
+
+/* Whatever can be found wrong with the inputs and outputs is found before any search. */
+static enum exit_status run_prove(const struct options *options, struct diagnostic *error)
+{
+    struct run run = {.options = options, .error = error};
+    run.jobs = ARENA_NEW(&run.arena, struct job, options->operand_count);
+    bool prepared = load_documents(&run) && check_selection(&run) && plan_certificates(&run);
+    enum exit_status status = prepared ? prove_jobs(&run) : EXIT_BAD_INPUT;
+    arena_clear(&run.arena);
+    return status;
+}
+
+const struct command prove_command = {
+    .name = "prove",
+    .operand = "FILE...",
+    .many_operands = true,
+    .options =
+        OPTION_OUTPUT | OPTION_FORCE | OPTION_ONLY | OPTION_TIMEOUT | OPTION_THREADS | OPTION_JSON,
+    .summary = "Decide each statement of a claims file, and write the certificate.",
+    .examples = "  enclose prove paper.claims\n"
+                "  enclose prove paper.claims --only lemma3 --timeout 600 -o lemma3.cert\n",
+    .run = run_prove,
+};

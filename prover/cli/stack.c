@@ -1,0 +1,40 @@
+#include "cli/stack.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/resource.h>
+
+/* Address space only: a page costs memory when it is first touched. */
+enum { STACK_BYTES = 256 << 20 };
+
+static void enlarge_new_stacks(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
+
+/* Linux grows the first thread's stack up to the current limit, and leaves at least 128 MiB of
+ * addresses free for it. */
+static bool enlarge_own_stack(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0)
+        return false;
+    if (limit.rlim_cur >= STACK_BYTES)
+        return true;
+    limit.rlim_cur = STACK_BYTES;
+    return setrlimit(RLIMIT_STACK, &limit) == 0;
+}
+
+void call_on_large_stack(void *(*function)(void *), void *argument)
+{
+    enlarge_new_stacks();
+    pthread_t thread;
+    if (!enlarge_own_stack() && pthread_create(&thread, NULL, function, argument) == 0)
+        pthread_join(thread, NULL);
+    else
+        function(argument);
+}

@@ -1,0 +1,20 @@
+/* How a verdict compares with what the statement says. */
+#pragma once
+
+#include "kernel/finding.h"
+
+/* From the least that a certificate can hold for a statement to the most. */
+enum standing {
+    STANDING_OMITTED,
+    STANDING_UNDECIDED,
+    STANDING_NOT_AS_STATED,
+    STANDING_AS_STATED,
+    STANDINGS
+};
+
+struct tally {
+    size_t statements[STANDINGS];
+    size_t assumptions;
+};
+
+enum standing standing_of(const struct statement *statement, enum verdict verdict);

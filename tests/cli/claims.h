@@ -1,0 +1,12 @@
+/* Statements that several suites use. */
+#pragma once
+
+/* So many terms that a timeout or Ctrl-C always comes first. */
+#define ENDLESS "sum(k in 1..10^15: sin(k^3)) > 0"
+
+/* Its maximum is 0.28472..., inside the range. */
+#define DRIFT                                                                                      \
+    "let lambda = (3 + exp(-2) - 2*exp(-1))/4\n"                                                   \
+    "let gap(x) = exp(x/2)/4*(-2*exp(x - 1) + exp(2*(x - 1)) - 2*x + 3) + exp(x/2) - 1\n"          \
+    "             + lambda*exp(x/2) - 0.916*exp(x/2)\n"                                            \
+    "claim drift: max(x in [0, 1]: gap(x)) <= 0.285\n"
