@@ -128,10 +128,9 @@ Test(prove, only_selects_statements_and_still_lists_assumptions)
 Test(prove, text_from_files_cannot_steer_the_terminal)
 {
     const char *name = "\033[2J\xc2\x9b\xff.claims";
-    file_write(name, "section \"a\xe2\x80\xae"
-                     "b\" claim a: 1 < 2");
+    file_write(name, "section \"x\u202ey\u202c\" claim a: 1 < 2");
     const char *out = EXITS(0, ENCLOSE("prove", name)).out;
-    ASSERT_HAS(out, "?[2J??.claims\n\na?b\n");
+    ASSERT_HAS(out, "?[2J??.claims\n\nx?y?\n");
     json_t *json = run_json(EXITS(0, ENCLOSE("prove", name, "--json")));
     cr_assert_str_eq(json_field(json, "results", 0, "file"), "?[2J??.claims");
     ASSERT_LACKS(EXITS(2, ENCLOSE("prove", "\033[2J")).err, "\033");
