@@ -2,8 +2,23 @@
 #pragma once
 
 #include "base/diagnostic.h"
-#include "syntax/tree.h"
 #include "term/term.h"
+
+struct node; /* see tree.h */
+struct definition;
+
+/* A table binder, as the range 1..count of `variable`. */
+struct table_rows {
+    const char *variable;
+    const char *columns; /* "(b, c)", or "b" */
+    const char **rows;   /* "(20, 0.8)", or "20" */
+    size_t count;
+};
+
+struct table_list {
+    const struct table_rows **items;
+    size_t count;
+};
 
 enum statement_kind { STATEMENT_CLAIM, STATEMENT_REFUTE, STATEMENT_COMPUTE, STATEMENT_ASSUME };
 

@@ -22,7 +22,7 @@ static const struct advice habits[] = {
     {"<>", "write !="},
     {"/=", "write !="},
     {":=", "write ="},
-    {"+- ", "write +/- or ± for a margin, and + -x to add a negative"},
+    {"+-", "write +/- or ± for a margin, and + -x to add a negative"},
     {"//", "a comment starts with #"},
     {"/*", "a comment starts with #"},
 };
@@ -187,6 +187,8 @@ static const char *hint_for_neighbours(struct arena *arena, struct token previou
         return arena_format(arena, "a function needs brackets: %s(%s)", left, right);
     if (previous.kind == TOKEN_NUMBER && (token.kind == TOKEN_NUMBER || *right == '_'))
         return "write a number without separators, or put an operator between two";
+    if (*right == 'd' && right[1] && !right[2] && previous.end != token.start)
+        return "an integral names its variable in front: integral(x in [a, b]: f)";
     if (previous.kind == TOKEN_SUPERSCRIPT && token.kind == TOKEN_OPEN)
         return "write f(x)² for the square of a function, or x²*(y) for a product";
     return arena_format(arena, "write the multiplication: %s*%s", left, right);
@@ -223,7 +225,7 @@ const char *hint_for_token(struct arena *arena, struct token previous, struct to
                            const char *wanted)
 {
     const char *hint = ADVISE(habits, token.start, false);
-    if (!hint && previous.end == token.start)
+    if (!hint && previous.end == token.start && previous.start + 1 == previous.end)
         hint = ADVISE(habits, previous.start, false);
     if (!hint && token.kind == TOKEN_INVALID)
         hint = ADVISE(strays, token.start, false);

@@ -9,12 +9,12 @@ struct spelling {
     enum token_kind kind;
 };
 
-/* The first match wins. A plain spelling comes before the others of its kind. */
+/* The first match wins, and a plain spelling comes before the others of its kind. A lone "+-" is
+ * refused: it is meant as ±, but would read as adding a negative. */
 static const struct spelling symbols[] = {
     {"(", TOKEN_OPEN},         {")", TOKEN_CLOSE},        {",", TOKEN_COMMA},
     {"^", TOKEN_CARET},        {"**", TOKEN_CARET},       {"*", TOKEN_TIMES},
-    {"+/-", TOKEN_PLUS_MINUS}, {"+- ", TOKEN_INVALID}, /* meant as ±, but would read as adding a
-                                                          negative */
+    {"+/-", TOKEN_PLUS_MINUS}, {"+- ", TOKEN_INVALID},    {"+-\n", TOKEN_INVALID},
     {"+", TOKEN_PLUS},         {"-", TOKEN_MINUS},        {"/", TOKEN_SLASH},
     {"[", TOKEN_OPEN_SQUARE},  {"]", TOKEN_CLOSE_SQUARE}, {":", TOKEN_COLON},
     {"<=", TOKEN_AT_MOST},     {"<", TOKEN_LESS},         {">=", TOKEN_AT_LEAST},

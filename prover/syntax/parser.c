@@ -34,7 +34,7 @@ static void fail(struct parser *p, const char *at, const char *message, const ch
     diagnose(p->error, "%s", message);
     source_blame(p->source, at, hint, p->error);
     p->failed = true;
-    p->token.kind = TOKEN_END;
+    p->token = (struct token){TOKEN_END, at, at};
 }
 
 static void unexpected(struct parser *p, const char *wanted)
@@ -202,7 +202,9 @@ static struct node *parse_binding(struct parser *p, struct node *node, enum term
 {
     node->kind = NODE_BINDING;
     node->head = head;
+    p->nesting++; /* a binder takes as much stack again as the formula in it */
     add(p, node, parse_list(p, start_node(p, NODE_LIST, p->token.start), parse_binder));
+    p->nesting--;
     add(p, node, accept(p, TOKEN_WHERE) ? parse_any(p) : NULL);
     if (strcmp(node->text, "volume") == 0)
         return add(p, node, NULL);

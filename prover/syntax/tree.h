@@ -1,8 +1,8 @@
 /* Formulas as they were written. Reports and exports walk these; proofs are about terms. */
 #pragma once
 
+#include "syntax/document.h"
 #include "syntax/lexer.h"
-#include "term/term.h"
 
 /* The children of each kind are in brackets. */
 enum node_kind {
@@ -44,19 +44,6 @@ struct node {
     const char *text;
     const struct definition *definition; /* of a name; NULL for a variable or a primitive */
     struct node **child;
-    size_t count;
-};
-
-/* A table binder, as the range 1..count of `variable`. */
-struct table_rows {
-    const char *variable;
-    const char *columns; /* "(b, c)", or "b" */
-    const char **rows;   /* "(20, 0.8)", or "20" */
-    size_t count;
-};
-
-struct table_list {
-    const struct table_rows **items;
     size_t count;
 };
 
