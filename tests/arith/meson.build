@@ -1,0 +1,3 @@
+arith_test_sources = files('binary64_test.c', 'gauss_test.c', 'ieee1788_test.c', 'pitfalls_test.c',
+                           'precise_test.c', 'samples.c')
+oracle_test_sources = files('oracle_test.c', 'samples.c')
