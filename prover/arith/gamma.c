@@ -147,23 +147,28 @@ static void reflected_hurwitz(mpfi_ptr out, mpfi_srcptr a, mpfr_srcptr pole, uns
 {
     mpfr_prec_t precision = interval_precision(out);
     INTERVAL(integer, precision);
-    INTERVAL(distance, precision);
-    INTERVAL(near, precision);
-    INTERVAL(far, precision);
-    INTERVAL(others, precision);
+    INTERVAL(to_left, precision);
+    INTERVAL(to_right, precision);
+    INTERVAL(first, precision);
+    INTERVAL(second, precision);
+    INTERVAL(periodic, precision);
+    interval_set(integer, pole, pole);
+    interval_sub(to_left, a, integer);
     mpfr_add_ui(&integer->left, pole, 1, MPFR_RNDN); /* exact, as the branch holds a */
     interval_close(integer, false);
-    interval_sub(distance, integer, a);
-    interval_hurwitz(near, distance, s);
-    interval_from_doubles(integer, 1, 1);
-    interval_sub(distance, integer, a);
-    interval_hurwitz(far, distance, s);
-    interval_sub(others, near, far);
+    interval_sub(to_right, integer, a);
+    if (s % 2 && interval_is_point(to_left) && mpfr_cmp_ui_2exp(&to_left->left, 1, -1) == 0) {
+        interval_from_doubles(periodic, 0, 0); /* midway, the two large parts cancel */
+    } else {
+        interval_hurwitz(first, to_left, s);
+        interval_hurwitz(second, to_right, s);
+        (s % 2 ? interval_sub : interval_add)(periodic, first, second);
+    }
 
-    interval_set(integer, pole, pole);
-    interval_sub(distance, a, integer);
-    interval_hurwitz(near, distance, s);
-    (s % 2 ? interval_sub : interval_add)(out, near, others);
+    interval_from_doubles(integer, 1, 1);
+    interval_sub(first, integer, a);
+    interval_hurwitz(second, first, s);
+    (s % 2 ? interval_add : interval_sub)(out, periodic, second);
 }
 
 /* For n >= 1 this is (-1)^(n+1) n! times the sum of (x + k)^-(n+1) over k >= 0. */

@@ -73,7 +73,7 @@ static void execute(struct registers *registers, struct instruction step)
     }
     mpfi_srcptr a = step.op == ARITH_PI ? NULL : &values[step.a];
     mpfi_srcptr b = step.op < ARITH_MUL_ADD ? &values[step.b] : NULL;
-    if (out != a && out != b) {
+    if (step.out != step.a && step.out != step.b) {
         interval_operate(out, step.op, a, b, step.b);
         return;
     }

@@ -139,6 +139,13 @@ Test(precise, gives_an_interval_for_extreme_operands)
     mpfi_clear(x);
 }
 
+Test(precise, polygamma_is_tight_midway_between_poles)
+{
+    struct sample sample = {.op = ARITH_POLYGAMMA, .n = 100, .operands = {{-0.5, -0.5}}};
+    struct range value = evaluate_range(&arith_mpfi, sample);
+    cr_assert(value.hi < 0 && ulps_between(value.lo, value.hi) <= 2);
+}
+
 Test(precise, limits_slow_functions_but_keeps_factorials_exact)
 {
     mpfi_t value;

@@ -9,8 +9,8 @@ struct range {
 
 struct sample {
     enum arith_op op;
-    struct range operands[3];
     uint32_t n;
+    struct range operands[3];
 };
 
 /* ENCLOSE_TEST_ROUNDS if it is set, else `usual`. */
