@@ -18,3 +18,8 @@ bool replay_proof(const struct document *document, const struct statement *state
                   struct finding *finding, struct diagnostic *error);
 
 const char *verdict_name(enum verdict verdict);
+
+/* What a proof of this verdict must show; `lo` and `hi` are those of a computation. NULL if the
+ * statement cannot have the verdict, or if they are further apart than it allows. */
+term verdict_claim(struct terms *terms, const struct statement *statement, enum verdict verdict,
+                   term lo, term hi);

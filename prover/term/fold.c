@@ -97,6 +97,16 @@ static term fold_binomial(struct terms *terms, term a, term b)
     return integer_result(terms);
 }
 
+static term floor_of_root(struct terms *terms, mpq_srcptr q)
+{
+    if (mpq_sgn(q) < 0)
+        return NULL;
+    mpz_ptr root = mpq_numref(terms->scratch);
+    mpz_fdiv_q(root, mpq_numref(q), mpq_denref(q));
+    mpz_sqrt(root, root);
+    return integer_result(terms);
+}
+
 static term fold_function_of_number(struct terms *terms, enum term_kind kind, term a)
 {
     static const uint64_t zero_at_zero =
@@ -207,6 +217,8 @@ term fold(struct terms *terms, enum term_kind kind, term a, term b, term c)
             return a->arg[0];
         if (kind == TERM_FLOOR && a->integer)
             return a;
+        if (kind == TERM_FLOOR && a->kind == TERM_SQRT && is_number(a->arg[0]))
+            return floor_of_root(terms, a->arg[0]->number);
         return !b && is_number(a) ? fold_function_of_number(terms, kind, a) : NULL;
     }
 }

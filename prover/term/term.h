@@ -137,8 +137,9 @@ void terms_clear(struct terms *terms);
 /* Polls the deadline; true if the store is exhausted. */
 bool terms_stopped(struct terms *terms);
 
-/* Tags of the store's memo. A pointer is a tag too: it marks the derivative by that variable. */
-enum { MEMO_NOT, MEMO_DOMAIN, MEMO_CONTINUOUS, MEMO_SMOOTH, MEMO_EXPANDED, MEMO_NAMELESS };
+/* Tags of the store's memo. The last four are added to the address of a term of variables. */
+enum { MEMO_NOT, MEMO_DOMAIN, MEMO_NAMELESS };
+enum { MEMO_DERIVATIVE, MEMO_MOVES, MEMO_CONTINUOUS, MEMO_SMOOTH };
 
 static inline term terms_recall(const struct terms *terms, term t, uint64_t tag)
 {

@@ -1,0 +1,48 @@
+/* Encloses an integral over a box, cell by cell. */
+#pragma once
+
+#include "enclosure/grid.h"
+
+enum { MAX_INTEGRAL_AXES = 12, MAX_GAUSS_POINTS = 1024 };
+
+struct cell {
+    double box[2 * MAX_INTEGRAL_AXES];
+    /* For each axis, the size of its Gauss rule and of its Bernstein ellipse. With no points, the
+     * cell's integral is enclosed by its volume times the integrand's range. */
+    unsigned points[MAX_INTEGRAL_AXES];
+    double ellipse[MAX_INTEGRAL_AXES];
+};
+
+struct quadrature {
+    struct tape *tape;
+    struct scene *fixed;
+    term integrand;
+    size_t count;
+    struct axis axes[MAX_INTEGRAL_AXES];
+    /* Inputs. */
+    slot lo[MAX_INTEGRAL_AXES], hi[MAX_INTEGRAL_AXES], points[MAX_INTEGRAL_AXES],
+        ellipse[MAX_INTEGRAL_AXES], node[MAX_INTEGRAL_AXES], weight[MAX_INTEGRAL_AXES], sum;
+    /* Results for a cell: `analytic` and `modulus` are those of each axis. */
+    slot defined, crude, smooth, error, scale, term_sum;
+    slot analytic[MAX_INTEGRAL_AXES], modulus[MAX_INTEGRAL_AXES];
+    struct scene *cell;
+
+    struct machine *machine;
+    struct program crude_program, error_program, node_program;
+    struct table rules;
+};
+
+/* Sets up an integral, with the integrals directly inside it. A range whose ends are not constant
+ * or not in order becomes [0, 1]. False if a range is infinite or there are too many. */
+bool quadrature_init(struct quadrature *q, struct region *region, term integral,
+                     struct arena *arena);
+void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct arithmetic *fast,
+                        long precision);
+void quadrature_load(const struct quadrature *q, struct machine *machine, const struct cell *cell);
+
+/* Adds the cell's integral to `total`, less its Gauss sum if `error_only`. False if the integrand is
+ * not shown to be defined and bounded on the cell, and analytic on its ellipses. */
+bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total);
+
+/* The Gauss sum of a cell, as a term. */
+term quadrature_term(const struct quadrature *q, const struct cell *cell);

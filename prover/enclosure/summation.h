@@ -1,0 +1,9 @@
+/* Encloses a long finite sum term by term, without writing it out. */
+#pragma once
+
+#include "enclosure/region.h"
+
+/* False unless the sum has one range, whose ends are integers below 2^52 in size, and each of its
+ * terms is shown to have a value and a bounded enclosure throughout the region. */
+bool summation_enclose(struct region *region, term sum, const struct arithmetic *fast,
+                       long precision, mpfi_ptr total);

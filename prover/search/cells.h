@@ -1,0 +1,19 @@
+/* Chooses the cells and the Gauss rules for an integral over a bounded box. */
+#pragma once
+
+#include "search/search.h"
+
+struct cell_plan {
+    /* Given. */
+    term tolerance;
+    bool error_only; /* for `discretise`, which keeps the Gauss sums as a term */
+    /* Results. With no tree, `trouble` is a coordinate of the first axis near which the integrand
+     * has no bound, or NaN. */
+    const char *tree;
+    long precision;
+    term lo, hi;
+    double trouble;
+};
+
+/* The bounds may be further apart than the tolerance, if the budget runs out. */
+bool plan_cells(struct search *search, struct region *region, term integral, struct cell_plan *plan);

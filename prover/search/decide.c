@@ -1,0 +1,133 @@
+#include "search/decide.h"
+
+#include "kernel/decimal.h"
+#include "kernel/replay.h"
+#include "search/bounds.h"
+#include "search/explain.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FIRST_LICENCE = 4, LAST_EFFORT = 7, SETTLING_EFFORT = 2 };
+
+static const double first_fuel = 3e6;
+
+struct decision {
+    struct search search;
+    const struct statement *statement;
+    enum verdict verdict;
+    struct proved_bounds bounds; /* of a computation, perhaps too wide */
+    const struct proof *proof;
+    const char *obstacle;
+};
+
+static bool attempt(struct decision *d, enum verdict verdict, double share)
+{
+    struct search *search = &d->search;
+    term claim = verdict_claim(search->terms, d->statement, verdict, d->bounds.lo, d->bounds.hi);
+    struct arena scratch = {0};
+    search->fuel = share * first_fuel * pow(6, search->effort);
+    search->licence = FIRST_LICENCE + search->effort;
+    d->proof = claim ? prove(search, goal_of(region_create(search->terms, &scratch), claim)) : NULL;
+    d->verdict = d->proof ? verdict : VERDICT_UNDECIDED;
+    arena_clear(&scratch);
+    return d->proof;
+}
+
+/* Without a stated tolerance, rough bounds show how large the value is. */
+static void find_bounds(struct decision *d)
+{
+    struct search *search = &d->search;
+    struct terms *terms = search->terms;
+    const struct statement *statement = d->statement;
+    struct arena scratch = {0};
+    term around_zero = POW(NUMBER(10), NUMBER(-30));
+    term tolerance = statement->tolerance ? statement->tolerance : FRACTION(1, 1000);
+    search->fuel = first_fuel * pow(6, search->effort);
+    search->licence = FIRST_LICENCE + search->effort;
+    for (bool reached = true; reached;) {
+        struct proved_bounds b = bound_term(search, region_create(terms, &scratch), statement->body, tolerance);
+        reached = bounds_within(terms, b, tolerance);
+        d->bounds = b.lo ? b : d->bounds;
+        if (!b.lo || verdict_claim(terms, statement, VERDICT_COMPUTED, b.lo, b.hi))
+            break;
+        term size = term_binary(terms, TERM_MIN, APPLY(ABS, b.lo), APPLY(ABS, b.hi));
+        term finer = literal_sign(b.lo) * literal_sign(b.hi) > 0
+                         ? MUL(size, POW(NUMBER(10), NUMBER(-(long)statement->digits)))
+                         : term_binary(terms, TERM_MAX, around_zero, MUL(tolerance, POW(NUMBER(10), NUMBER(-9))));
+        reached &= !statement->tolerance && finer->kind == TERM_NUMBER && LESS(finer, tolerance) == terms->truth;
+        tolerance = finer;
+    }
+    arena_clear(&scratch);
+}
+
+static void run_round(struct decision *d)
+{
+    struct search *search = &d->search;
+    search->obstacle = NULL;
+    if (!term_is_proposition(d->statement->body)) {
+        find_bounds(d);
+        if (attempt(d, VERDICT_COMPUTED, 1))
+            return;
+    } else if (attempt(d, VERDICT_PROVED, 1)) {
+        return;
+    }
+    d->obstacle = search->obstacle ? search->obstacle : d->obstacle;
+    if (!attempt(d, VERDICT_REFUTED, search->falsified ? 1 : 0.25))
+        attempt(d, VERDICT_UNDEFINED, 0.1);
+}
+
+/* The proof's text if the kernel accepts it. */
+static char *certify(struct decision *d, const struct document *document, struct arena *arena, struct finding *finding)
+{
+    struct search *search = &d->search;
+    const char *verdict = verdict_name(d->verdict);
+    if (d->verdict == VERDICT_COMPUTED)
+        verdict = arena_format(search->arena, "%s %s %s", verdict, decimal_exact(search->arena, d->bounds.lo->number),
+                               decimal_exact(search->arena, d->bounds.hi->number));
+    size_t size = 0;
+    char *text = proof_text(verdict, d->proof, &size);
+    struct lines lines = {.file = fmemopen(text, size, "r"), .name = "proof"};
+    struct diagnostic error = {0};
+    struct replay_options options = {.fast = search->fast, .deadline = search->terms->deadline};
+    bool accepted = lines.file && replay_proof(document, d->statement, &lines, &options, arena, finding, &error);
+    if (lines.file)
+        (void)fclose(lines.file);
+    lines_clear(&lines);
+    if (accepted)
+        return text;
+    d->obstacle = arena_format(search->arena, "the kernel refused line %zu of the proof: %s", error.line, error.message);
+    if (getenv("ENCLOSE_DEBUG")) fputs(text, stderr);
+    free(text);
+    return NULL;
+}
+
+char *decide_statement(const struct document *document, const struct statement *statement,
+                       const struct decide_options *options, struct arena *arena,
+                       struct finding *finding)
+{
+    double start = clock_seconds();
+    struct terms terms;
+    terms_init(&terms, &document->terms);
+    terms.deadline = (struct deadline){start + options->timeout, options->cancelled};
+    struct table none = {.arena = &terms.arena};
+    struct decision d = {.search = {.terms = &terms, .arena = &terms.arena, .fast = arith_binary64(),
+                                    .attempts = none, .moves = none, .bounds = none},
+                         .statement = statement};
+    struct search *search = &d.search;
+    for (bool more = true; more && !d.proof && !terms_stopped(&terms); search->effort++) {
+        search->wants_more = false;
+        run_round(&d);
+        more = search->wants_more && search->effort < (search->starved ? LAST_EFFORT : SETTLING_EFFORT);
+    }
+    char *text = d.proof ? certify(&d, document, arena, finding) : NULL;
+    if (text) {
+        explain_verdict(search, d.proof, options->explain, arena, finding);
+    } else {
+        *finding = (struct finding){.statement = statement};
+        explain_undecided(search, d.obstacle, d.bounds, arena, finding);
+    }
+    terms_clear(&terms);
+    finding->seconds = clock_seconds() - start;
+    return text;
+}

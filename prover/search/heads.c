@@ -1,0 +1,263 @@
+/* Gets rid of an integral, sum, product or extremum: exactly if it can, else by bounds. */
+#include "search/strategies.h"
+
+#include "enclosure/quadrature.h"
+#include "exact/domain.h"
+#include "exact/piecewise.h"
+#include "kernel/theorems.h"
+#include "search/bounds.h"
+#include "search/cells.h"
+#include "search/numbers.h"
+#include "search/ranges.h"
+
+#include <math.h>
+
+enum { FIRST_DIGITS = 3, MOST_PARAMETER_CUTS = 40 };
+
+/* Proves the goal with a new variable for each of the heads, within its known bounds. */
+static const struct proof *with_bounds(struct search *search, struct goal goal, const term *heads, size_t count)
+{
+    struct terms *terms = search->terms;
+    if (!count)
+        return prove(search, goal);
+    term head = heads[count - 1];
+    struct proved_bounds bounds = known_bounds(search, goal.region, head);
+    if (!bounds.lo)
+        return with_bounds(search, goal, heads, count - 1);
+    term fact = term_between(terms, 0, bounds.lo, head, bounds.hi);
+    if (fact == goal.claim)
+        return bounds.proof;
+    struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(fact));
+    draft_give(&have, bounds.proof);
+    if (!draft_is_open(&have))
+        return have.proof;
+    struct goal bounded = have.premises[have.done];
+    const struct proof *proof = prove_natural(search, bounded);
+    if (!proof) {
+        struct draft generalise = draft_step(search, bounded, RULE_GENERALISE, TERMS(head, fresh_remainder(search)));
+        draft_side(search, &generalise, prove_natural);
+        if (draft_is_open(&generalise))
+            draft_give(&generalise, with_bounds(search, generalise.premises[generalise.done], heads, count - 1));
+        proof = generalise.proof;
+    }
+    draft_give(&have, proof);
+    return have.proof;
+}
+
+static bool is_constant(struct search *search, const struct region *region, term head)
+{
+    return !linked_variables(search, region, head).count;
+}
+
+/* The heads without parameters in the claim, and `head`. */
+static struct term_list constant_heads(struct search *search, struct goal goal, term head)
+{
+    struct term_list all = subterms(search, goal.claim, HEAD_KINDS);
+    struct term_list list = {0};
+    term_collect(search->arena, &all, head, HEAD_KINDS);
+    for (size_t i = 0; i < all.count; i++)
+        if (is_constant(search, goal.region, all.items[i]))
+            ARENA_PUSH(search->arena, list.items, list.count, all.items[i]);
+    return list;
+}
+
+static const struct proof *with_known_bounds(struct search *search, struct goal goal, term head)
+{
+    struct term_list heads = constant_heads(search, goal, head);
+    if (!is_constant(search, goal.region, head))
+        return known_bounds(search, goal.region, head).lo ? with_bounds(search, goal, &head, 1) : NULL;
+    for (size_t i = 0; i < heads.count; i++)
+        if (!known_bounds(search, goal.region, heads.items[i]).lo)
+            return NULL;
+    return with_bounds(search, goal, heads.items, heads.count);
+}
+
+/* Tightens the bounds until they settle the goal. Costly ones tighten slowly. */
+static const struct proof *with_tightening_bounds(struct search *search, struct goal goal, term head)
+{
+    struct terms *terms = search->terms;
+    struct term_list heads = constant_heads(search, goal, head);
+    term tolerance = POW(NUMBER(10), NUMBER(-FIRST_DIGITS));
+    for (size_t i = 0; i < heads.count; i++)
+        if (heads.items[i]->kind == TERM_INTEGRAL && !is_single(heads.items[i], HEAD_KINDS))
+            tolerance = FRACTION(1, 8);
+    for (long digits = 0; digits < 40L << (2 * search->effort);) {
+        double fuel = search->fuel;
+        term widest = terms->zero;
+        for (size_t i = 0; i < heads.count; i++) {
+            struct proved_bounds bounds = bound_head(search, goal.region, heads.items[i], tolerance);
+            if (!bounds.lo)
+                return NULL;
+            widest = term_binary(terms, TERM_MAX, widest, SUB(bounds.hi, bounds.lo));
+        }
+        bool costly = fuel - search->fuel > 2000 && head->kind == TERM_INTEGRAL && !is_single(head, HEAD_KINDS);
+        const struct proof *proof = with_bounds(search, goal, heads.items, heads.count);
+        if (proof || !worth_going_on(search) || widest == terms->zero || LESS(MUL(NUMBER(4), tolerance), widest) == terms->truth)
+            return proof;
+        long more = digits < 8 ? 3 : digits / 2;
+        digits += costly ? 0 : more;
+        tolerance = DIV(widest, costly ? NUMBER(2) : POW(NUMBER(10), NUMBER(more)));
+    }
+    search->wants_more = true;
+    search->obstacle = "the two sides agree to the finest tolerance tried, so they may be equal";
+    return NULL;
+}
+
+term gauss_estimate(struct search *search, struct region *region, term integral)
+{
+    enum { CELLS = 4, POINTS = 16 };
+    struct arena scratch = {0};
+    struct terms *terms = search->terms;
+    struct quadrature q;
+    term sum = NULL;
+    if (integral->kind == TERM_INTEGRAL && quadrature_init(&q, region, integral, &scratch) && q.count == 1) {
+        double width = (q.axes->high - q.axes->low) / CELLS;
+        sum = terms->zero;
+        for (int i = 0; i < CELLS; i++) {
+            struct cell cell = {{q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
+            sum = ADD(sum, quadrature_term(&q, &cell));
+        }
+    }
+    arena_clear(&scratch);
+    return sum;
+}
+
+/* Cuts the widest parameter in two. */
+static const struct proof *with_narrower_parameters(struct search *search, struct goal goal, term head)
+{
+    struct terms *terms = search->terms;
+    struct term_list variables = linked_variables(search, goal.region, head);
+    term question = NULL;
+    double widest = 0;
+    for (size_t i = 0; i < variables.count; i++) {
+        struct span span = span_of(goal.region, variables.items[i]);
+        if (span.hi - span.lo > widest && term_contains(head, variables.items[i])) {
+            widest = span.hi - span.lo;
+            double middle = grid_middle(span.lo, span.hi);
+            question = AT_MOST(variables.items[i], simplest_fraction(terms, middle, isfinite(widest) ? widest / 16 : 0));
+        }
+    }
+    if (!question || search->cuts >= MOST_PARAMETER_CUTS || (!isfinite(widest) && search->cuts > 8))
+        return NULL;
+    search->cuts++;
+    const struct proof *proof = by(search, goal, RULE_CASES, TERMS(question));
+    search->cuts--;
+    return proof;
+}
+
+/* An integral with parameters becomes a Gauss sum in them, and a remainder. */
+static const struct proof *with_gauss_sum(struct search *search, struct goal goal, term integral)
+{
+    struct terms *terms = search->terms;
+    const struct proof *proof = NULL;
+    for (long digits = 5; digits <= 11 && !proof && worth_going_on(search); digits += 3) {
+        struct cell_plan plan = {.tolerance = POW(NUMBER(10), NUMBER(-digits)), .error_only = true};
+        struct move move;
+        if (!plan_cells(search, goal.region, integral, &plan)) {
+            search->detached++;
+            bool improper = move_for_tail(search, goal.region, integral, plan.trouble, plan.tolerance, &move);
+            search->detached--;
+            if (!improper)
+                break;
+            proof = prove_by_move(search, goal, &move);
+            continue;
+        }
+        struct draft draft = draft_tree_step(search, goal, RULE_DISCRETISE, TERMS(integral, plan.lo, plan.hi, fresh_remainder(search)), plan.tree);
+        proof = draft_finish(search, &draft, prove);
+        if (LESS(MUL(NUMBER(100), plan.tolerance), SUB(plan.hi, plan.lo)) == terms->truth)
+            break;
+    }
+    return proof || !worth_going_on(search) ? proof : with_narrower_parameters(search, goal, integral);
+}
+
+/* A sum, product or extremum over integers whose ends vary. */
+static const struct proof *with_fixed_ends(struct search *search, struct goal goal, term head, bool *applies)
+{
+    struct terms *terms = search->terms;
+    term range = head->arg[0];
+    if (!(range->flags & RANGE_INTEGER))
+        return NULL;
+    term ends = ADD(term_is_infinite(range->arg[0]) ? terms->zero : range->arg[0],
+                    term_is_infinite(range->arg[1]) ? terms->zero : range->arg[1]);
+    struct term_list variables = subterms(search, ends, VARIABLES);
+    for (size_t i = 0; i < variables.count; i++) {
+        struct span span = span_of(goal.region, variables.items[i]);
+        if ((*applies = variables.items[i]->integer && span.hi - span.lo < 1e4))
+            return prove_by_halves(search, goal, variables.items[i]);
+    }
+    *applies = ends->kinds & PIECEWISE_KINDS;
+    return *applies ? prove_by_pieces(search, goal, ends) : NULL;
+}
+
+const struct proof *prove_without_head(struct search *search, struct goal goal, term head)
+{
+    struct terms *terms = search->terms;
+    bool applies = false;
+    const struct proof *proof = with_fixed_ends(search, goal, head, &applies);
+    if (!applies)
+        proof = with_known_bounds(search, goal, head);
+    if (proof || applies || !worth_going_on(search))
+        return proof;
+
+    bool extremum = head->kind == TERM_SUP || head->kind == TERM_INF;
+    bool for_all = goal.claim->kind == TERM_AT_MOST && goal.claim->arg[head->kind == TERM_INF] == head;
+    if (extremum && (for_all || goal.claim->kind == TERM_EQUAL))
+        proof = prove_extremum_side(search, goal, head);
+    const struct move *move = proof || !worth_going_on(search) ? NULL : next_move(search, goal.region, head);
+    bool needs_value = move && move->rule == RULE_ITERATE && move->arg[1] == terms->zero;
+    if (move && (!needs_value || goal.claim->kind == TERM_EQUAL) && closed_form(search, goal.region, head))
+        return prove_by_move(search, goal, move);
+    if (proof || !worth_going_on(search))
+        return proof;
+
+    search->obstacle = "an integral, sum or extremum has no closed form, and no bounds were found for it";
+    if (is_constant(search, goal.region, head)) {
+        proof = with_tightening_bounds(search, goal, head);
+        return proof || !extremum || !worth_going_on(search) ? proof : prove_extremum_side(search, goal, head);
+    }
+    if (head->kind == TERM_INTEGRAL)
+        return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES || move->rule == RULE_INSIDE)
+                   ? prove_by_move(search, goal, move)
+                   : with_gauss_sum(search, goal, head);
+    struct term_list variables = linked_variables(search, goal.region, head);
+    for (size_t i = 0; !proof && i < variables.count && worth_going_on(search); i++)
+        proof = prove_by_halves(search, goal, variables.items[i]);
+    return proof;
+}
+
+/* Looks for an interval on which the integrand has no value, next to a point where it has none. */
+static const struct proof *prove_gap(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term integral = goal.claim->arg[0];
+    term x = fresh_variable(search, goal.region, integral->arg[0]->name, false);
+    term range = integral->arg[0];
+    term everywhere = APPLY(FORALL, term_close(terms, x, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0], range->arg[1],
+                                               WHERE(terms->truth, domain_of(terms, operand_at(terms, integral, x)))));
+    const struct suspect *earlier = search->suspects;
+    if (prove(search, goal_of(goal.region, everywhere)))
+        return NULL;
+    const struct proof *proof = NULL;
+    for (const struct suspect *s = search->suspects; s && !proof; s = s == earlier ? NULL : s->next) {
+        double at = s->point->value->variables ? NAN : roughly(search, s->point->value);
+        for (long turn = 0; !proof && turn < 16 && isfinite(at); turn++) {
+            term from = exact_double(terms, at);
+            term to = ADD(from, MUL(NUMBER(turn % 2 ? -1 : 1), POW(NUMBER(10), NUMBER(-1 - turn / 2 * (turn / 2)))));
+            struct draft draft = draft_step(search, goal, RULE_GAP, TERMS(turn % 2 ? to : from, turn % 2 ? from : to, x));
+            proof = draft_finish(search, &draft, guess);
+        }
+    }
+    return proof;
+}
+
+const struct proof *prove_undefined_head(struct search *search, struct goal goal)
+{
+    enum rule_name ways[] = {RULE_VACANT, RULE_LACKS};
+    const struct proof *proof = NULL;
+    for (size_t i = 0; !proof && i < sizeof ways / sizeof *ways; i++)
+        proof = by(search, goal, ways[i], NO_TERMS);
+    if (!proof && goal.claim->arg[0]->kind == TERM_INTEGRAL)
+        proof = prove_gap(search, goal);
+    search->falsified = false;
+    return proof;
+}

@@ -1,0 +1,59 @@
+/* The strategies, by file. Each returns NULL if it does not apply or does not succeed. */
+#pragma once
+
+#include "search/search.h"
+
+/* witness.c */
+strategy prove_exists;
+/* Whether the goal, a comparison, fails at one of a few points of its region, which is noted. */
+bool fails_at_a_sample(struct search *search, struct goal goal);
+
+/* inequality.c: comparisons without integrals and the like. */
+strategy prove_comparison;
+
+/* linear.c: a combination of the facts. */
+strategy prove_linear, prove_contradiction;
+
+/* pieces.c: abs, min, max, floor and if. */
+/* Whether the comparison is of a max or abs from above, or of a min from below. */
+bool splits_in_two(term p);
+strategy prove_both_branches;
+const struct proof *prove_by_pieces(struct search *search, struct goal goal, term within);
+/* Cuts the range of an integer variable in two; NULL at once if it is not one, or is unbounded. */
+const struct proof *prove_by_halves(struct search *search, struct goal goal, term variable);
+/* The piecewise subterm to settle first, or NULL. */
+term next_piece(struct search *search, term within);
+/* Finds the branch that t, which has no piecewise operand, takes throughout the region. */
+term decided_choice(struct search *search, struct region *region, term t, const struct proof **proof);
+/* A comparison that must be settled before the branch of t can be. */
+term open_question(struct search *search, struct region *region, term t);
+
+/* reshape.c: the same inequality in a simpler form. */
+strategy prove_by_logarithms, prove_by_squares, prove_by_factors;
+
+/* A comparison's margin is factor * rest, and `signs` shows that the factor is positive. */
+struct factored {
+    term factor, signs;
+    struct polynomial rest;
+};
+bool factor_margin(struct search *search, struct goal goal, struct factored *factored);
+/* The goal, from a proof that `rest` has the sign which the goal's margin should. */
+const struct proof *prove_as_product(struct search *search, struct goal goal, term factor, term signs,
+                                     term rest, const struct proof *proof);
+/* A simpler term that changes sign where t does, or t. */
+term sign_equivalent(struct search *search, struct region *region, term t);
+/* Where t changes sign as x varies, if that is a root of a polynomial of degree 1 or 2. */
+size_t solve_for(struct search *search, struct region *region, term t, term x, term roots[2]);
+
+/* summands.c: exact bounds on the parts of a sum. */
+strategy prove_by_summands;
+
+/* slope.c: monotony in one variable. */
+strategy prove_by_slope;
+
+/* germ.c: series at an end of a variable's range. */
+const struct proof *prove_near_end(struct search *search, struct goal goal, term variable, bool upper);
+
+/* heads.c: integrals, sums, products and extrema. */
+const struct proof *prove_without_head(struct search *search, struct goal goal, term head);
+strategy prove_undefined_head;

@@ -1,0 +1,1 @@
+prover_test_sources = []
