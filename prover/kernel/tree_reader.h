@@ -10,7 +10,7 @@ struct tree_reader {
     const char *rest; /* of the current line, or NULL before the first */
 };
 
-/* A letter, perhaps an index, perhaps finite binary64 numbers in brackets: `k0(0x1.8p-1)`. */
+/* A letter, perhaps an index, perhaps finite binary64 numbers in brackets: `s(0x1.8p-1)`. */
 struct tree_node {
     char letter;
     unsigned long index;

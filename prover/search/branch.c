@@ -23,6 +23,7 @@ struct branch_node {
 
 struct open_box {
     double key;
+    float share; /* of the domain */
     uint32_t node, place; /* in the pool */
     bool moved;
 };
@@ -36,7 +37,7 @@ struct run {
     struct bench *benches;
     size_t sides, judged, next_descent;
     bool ended, gave_up;
-    double level, fuel;
+    double level, fuel, settled;
 
     struct branch_node *nodes;
     struct open_box *open;
@@ -46,6 +47,14 @@ struct run {
     struct open_box *round;
     struct ruling *rulings;
 };
+
+bool branching_is_unbounded(const struct branching *branching)
+{
+    for (size_t i = 0; i < branching->problem.axis_count; i++)
+        if (!isfinite(branching->problem.axes[i].high - branching->problem.axes[i].low))
+            return true;
+    return false;
+}
 
 bool branching_init(struct search *search, struct branching *branching, struct goal goal, long precision)
 {
@@ -83,6 +92,9 @@ bool branching_init(struct search *search, struct branching *branching, struct g
         if (comparison_margin(terms, fact) && !(fact->kinds & HEAD_KINDS) && problem->constraint_count < MAX_CONSTRAINTS)
             problem->constraints[problem->constraint_count++] = fact;
     }
+    /* A tail that enclosures settle at all, they settle soon. */
+    if (branching_is_unbounded(branching))
+        branching->budget = fmin(branching->budget, 4000 * pow(8, search->effort));
     problem->by_minimum = compact && (!has_open_end || goal.claim->total);
     return problem->axis_count;
 }
@@ -255,6 +267,7 @@ static void cut(struct run *run, struct open_box open, unsigned axis)
     }
     /* Trouble tends to lie at the ends of an axis, so that half goes on top. */
     bool upper_first = side[1] == problem->axes[axis].high && (side[0] > problem->axes[axis].low || !isfinite(side[1]));
+    open.share /= 2;
     struct open_box halves[2] = {open, open};
     halves[1].place = add_place(run);
     memcpy(box_at(run, halves[1].place), box_at(run, open.place), run->sides * sizeof(double));
@@ -300,6 +313,7 @@ static void act(struct run *run, struct open_box open, const struct ruling *ruli
     } else {
         run->nodes[open.node] = (struct branch_node){0, ruling->index, ruling->letter};
         run->spare[run->spare_count++] = open.place;
+        run->settled += open.share;
     }
     if (ruling->letter == box_test_letters[TEST_WEIGHTED]) {
         run->weights = grown(run->weights, run->weight_count, weight_count * sizeof(double));
@@ -372,7 +386,7 @@ static void start_run(struct run *run)
     run->rulings = reallocate(NULL, LARGEST_ROUND, sizeof *run->rulings);
     run->next_descent = branching->level ? 1 : FIRST_DESCENT;
     judge_init(&run->judge, branching, &run->arena);
-    struct open_box root = {0, add_node(run), add_place(run), false};
+    struct open_box root = {0, 1, add_node(run), add_place(run), false};
     for (size_t i = 0; i < problem->axis_count; i++) {
         box_at(run, root.place)[2 * i] = problem->axes[i].low;
         box_at(run, root.place)[2 * i + 1] = problem->axes[i].high;
@@ -383,6 +397,20 @@ static void start_run(struct run *run)
         run->level = 1e300;
         if (branching->has_point)
             explore(run, branching->point);
+    }
+}
+
+static void report_progress(const struct run *run)
+{
+    struct progress *progress = run->search->progress;
+    const struct branching *branching = run->branching;
+    if (!progress || run->judged < LARGEST_ROUND)
+        return;
+    progress->settled = run->settled;
+    if (branching->level && run->open_count) {
+        bool maximum = branching->problem.claim->arg[0] != branching->level;
+        progress->lower = maximum ? -branching->best : run->open->key;
+        progress->upper = maximum ? -run->open->key : branching->best;
     }
 }
 
@@ -397,6 +425,7 @@ void branching_run(struct search *search, struct branching *branching)
         if (run->judged >= DEEPEN_AFTER || branching->problem.precision > BASE_PRECISION)
             judge_deepen(&run->judge);
         play_round(run);
+        report_progress(run);
         going = run->fuel < (run->gave_up ? branching->budget / 256 : branching->budget) &&
                 run->node_count < MOST_NODES && !terms_stopped(search->terms);
     }
@@ -450,7 +479,7 @@ const struct pin *branching_point(struct search *search, const struct branching 
     for (size_t i = 0; i < branching->problem.axis_count; i++) {
         const struct axis *axis = &branching->problem.axes[i];
         double x = branching->point[i];
-        double reach = radius * fmin(axis_scale(axis, x, x), fmax(1, fabs(x)));
+        double reach = isfinite(x) ? radius * fmin(axis_scale(axis, x, x), fmax(1, fabs(x))) : 0;
         term value = x <= axis->low + reach    ? axis->a
                      : x >= axis->high - reach ? axis->b
                      : radius > 0 && !axis->variable->integer

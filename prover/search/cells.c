@@ -27,7 +27,7 @@ struct planner {
     size_t switch_count, cells, most_cells;
     double allowance; /* the binary logarithm of the error that a cell may have */
     unsigned most_points;
-    double fuel;
+    double fuel, volume, whole;
     bool spent;
     struct tree_text text;
     mpfi_t total;
@@ -163,6 +163,9 @@ static bool add_leaf(struct planner *p, const struct cell *cell)
     double each = machine->arithmetic->lanes > 1 ? 0.001 : 0.003 * (double)machine->precision;
     p->fuel += 2 + (p->plan->error_only ? 0 : nodes * each * (double)p->q.node_program.count);
     p->cells++;
+    p->volume += volume_of(p, cell);
+    if (p->search->progress && p->cells % 256 == 0)
+        p->search->progress->settled = p->volume / p->whole;
     tree_text_add(&p->text, cell->points[0] ? 'g' : 'n', 0, numbers, cell->points[0] ? 2 * p->q.count : 0);
     return quadrature_add(&p->q, cell, p->plan->error_only, p->total);
 }
@@ -190,7 +193,7 @@ static bool cut_cell(struct planner *p, struct cell cell, size_t axis, unsigned 
         if (side[0] == side[1])
             continue;
         if (side[1] < whole.hi)
-            tree_text_add(&p->text, 'k', 0, &side[1], 1);
+            tree_text_add(&p->text, 's', 0, &side[1], 1);
         if (!plan_cell(p, cell, i == 1, depth + 1))
             return false;
     }
@@ -267,6 +270,8 @@ static bool plan_pass(struct planner *p)
         root.box[2 * i + 1] = p->q.axes[i].high;
     }
     p->text.length = p->text.line_start = p->cells = 0;
+    p->volume = 0;
+    p->whole = volume_of(p, &root);
     p->most_points = p->q.count > 2 ? 16 : p->plan->error_only ? 16 : p->q.count == 2 ? 48 : 32;
     for (size_t k = 0; k < sizeof rule_sizes / sizeof *rule_sizes && 4 * (long)p->most_points < p->plan->precision; k++)
         p->most_points = rule_sizes[k] > p->most_points ? rule_sizes[k] : p->most_points;

@@ -42,7 +42,7 @@ static term ordered(struct terms *terms, term a, term b)
 static struct move ask(struct search *search, struct region *region, term a, term b)
 {
     struct terms *terms = search->terms;
-    term question = open_question(search, region, IF(AT_MOST(a, b), terms->zero, terms->one));
+    term question = settling_question(search, region, AT_MOST(a, b));
     return question ? move_of(RULE_CASES, TERMS(question)) : no_move;
 }
 

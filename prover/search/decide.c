@@ -97,7 +97,7 @@ static char *certify(struct decision *d, const struct document *document, struct
     if (accepted)
         return text;
     d->obstacle = arena_format(search->arena, "the kernel refused line %zu of the proof: %s", error.line, error.message);
-    if (getenv("ENCLOSE_DEBUG")) fputs(text, stderr);
+    if (getenv("ENCLOSE_DEBUG")) fputs(text, stderr); // DEBUG
     free(text);
     return NULL;
 }
@@ -112,7 +112,7 @@ char *decide_statement(const struct document *document, const struct statement *
     terms.deadline = (struct deadline){start + options->timeout, options->cancelled};
     struct table none = {.arena = &terms.arena};
     struct decision d = {.search = {.terms = &terms, .arena = &terms.arena, .fast = arith_binary64(),
-                                    .attempts = none, .moves = none, .bounds = none},
+                                    .progress = options->progress, .attempts = none, .moves = none, .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;
     for (bool more = true; more && !d.proof && !terms_stopped(&terms); search->effort++) {

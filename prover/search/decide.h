@@ -2,10 +2,12 @@
 #pragma once
 
 #include "kernel/finding.h"
+#include "search/progress.h"
 
 struct decide_options {
     double timeout; /* seconds for this statement */
     const atomic_bool *cancelled;
+    struct progress *progress; /* may be NULL */
     bool explain; /* whether to fill in the finding's `detail` */
 };
 

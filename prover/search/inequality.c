@@ -376,6 +376,18 @@ static void note_obstacle(struct search *search, const struct branching *branchi
     search->obstacle = arena_format(search->arena, "%s %s", why, point_text(search, point));
 }
 
+/* Trouble with no simple cause is put down to the nearest infinite ends. */
+static const struct pin *point_at_infinity(struct search *search, struct branching *branching)
+{
+    for (size_t i = 0; i < branching->problem.axis_count; i++) {
+        const struct axis *axis = &branching->problem.axes[i];
+        bool upper = axis->high == HUGE_VAL && (branching->point[i] >= 0 || isfinite(axis->low));
+        if (upper || axis->low == -HUGE_VAL)
+            branching->point[i] = upper ? axis->high : axis->low;
+    }
+    return branching_point(search, branching, 1e-6);
+}
+
 static const struct proof *prove_varying(struct search *search, struct goal goal)
 {
     struct branching branching;
@@ -392,6 +404,11 @@ static const struct proof *prove_varying(struct search *search, struct goal goal
     const struct pin *critical = critical_point(search, goal, &branching);
     if (search->falsified)
         return NULL;
+    if (!critical && branching_is_unbounded(&branching)) {
+        fail_at(search, branching_point(search, &branching, 1e-12));
+        search->falsified = false;
+        critical = point_at_infinity(search, &branching);
+    }
     const struct pin *point = critical ? critical : branching_point(search, &branching, 1e-12);
     fail_at(search, point);
     search->falsified = false;

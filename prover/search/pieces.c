@@ -110,6 +110,13 @@ static term first_unsettled(struct search *search, struct region *region, term p
     return first_unsettled(search, region, p->arg[is_settled(search, region, p->arg[0])]);
 }
 
+term settling_question(struct search *search, struct region *region, term p)
+{
+    struct terms *terms = search->terms;
+    p = first_unsettled(search, region, p);
+    return region_has(region, p) || region_has(region, NOT(p)) || !p->variables ? NULL : p;
+}
+
 term open_question(struct search *search, struct region *region, term t)
 {
     struct terms *terms = search->terms;
@@ -121,8 +128,7 @@ term open_question(struct search *search, struct region *region, term t)
         double level = fmax(floor(span.lo / 2 + span.hi / 2), floor(span.lo) + 1);
         question = LESS(t->arg[0], exact_double(terms, level));
     }
-    question = first_unsettled(search, region, question);
-    return region_has(region, question) || region_has(region, NOT(question)) || !question->variables ? NULL : question;
+    return settling_question(search, region, question);
 }
 
 /* An `if` guards its branches, so it goes before them; otherwise inner terms go first. */

@@ -3,6 +3,8 @@
 
 #include "exact/expand.h"
 #include "search/ranges.h"
+#include "term/print.h" // DEBUG
+#include <stdlib.h> // DEBUG
 
 enum { DEEPEST_SEARCH = 3000, LONGEST_EXPANSION = 2000, GOAL_FUEL = 30 };
 
@@ -138,7 +140,9 @@ const struct proof *prove(struct search *search, struct goal goal)
     if (!goal.region->scene)
         goal.region = region_copy(goal.region, &scratch);
     search->depth++;
+    if (getenv("ENCLOSE_DEBUG")) {fprintf(stderr, "%*s> e%u l%u %s  ::", search->depth, "", search->effort, search->licence, term_text(search->arena, goal.claim, 130)); for (size_t i = 0; i < goal.region->fact_count; i++) fprintf(stderr, " %s,", term_text(search->arena, goal.region->facts[i], 30)); fprintf(stderr, "\n");} // DEBUG
     attempt->proof = prove_by_form(search, goal);
+    if (getenv("ENCLOSE_DEBUG") && !attempt->proof) fprintf(stderr, "%*s< %s fuel %g\n", search->depth, "", search->falsified ? "FALSE" : "fail", search->fuel); // DEBUG
     search->depth--;
     arena_clear(&scratch);
     attempt->falsified = search->falsified = search->falsified && !attempt->proof;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/rules.h"
+#include "search/progress.h"
 #include "term/build.h"
 #include "term/substitute.h"
 
@@ -30,6 +31,7 @@ struct search {
     struct terms *terms;
     struct arena *arena;
     const struct arithmetic *fast;
+    struct progress *progress; /* may be NULL */
     unsigned effort;   /* each round of the search has larger budgets than the last */
     unsigned licence;  /* how many more guesses may nest */
     bool guessing;     /* whether the goal may well be false, and deserves only a small budget */

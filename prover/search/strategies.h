@@ -25,7 +25,8 @@ const struct proof *prove_by_halves(struct search *search, struct goal goal, ter
 term next_piece(struct search *search, term within);
 /* Finds the branch that t, which has no piecewise operand, takes throughout the region. */
 term decided_choice(struct search *search, struct region *region, term t, const struct proof **proof);
-/* A comparison that must be settled before the branch of t can be. */
+/* A comparison that must be settled before p, or the branch of t, can be; or NULL. */
+term settling_question(struct search *search, struct region *region, term p);
 term open_question(struct search *search, struct region *region, term t);
 
 /* reshape.c: the same inequality in a simpler form. */
