@@ -197,6 +197,11 @@ static slot sure_comparison(struct scene *scene, term p)
     struct tape *tape = scene->tape;
     term a = p->arg[0];
     term b = p->arg[1];
+    /* floor(u) <= u < floor(u) + 1 */
+    if (p->kind == TERM_AT_MOST ? a->kind == TERM_FLOOR && a->arg[0] == b
+                                : p->kind == TERM_LESS && b->kind == TERM_ADD && b->arg[1] == tape->terms->one &&
+                                      b->arg[0]->kind == TERM_FLOOR && b->arg[0]->arg[0] == a)
+        return SLOT_ONE;
     if (p->kind == TERM_AT_MOST || p->kind == TERM_EQUAL) {
         slot up = a == b ? SLOT_ONE : sure_order(scene, ARITH_AT_MOST, a, b);
         return p->kind == TERM_AT_MOST || a == b ? up

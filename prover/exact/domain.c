@@ -134,12 +134,28 @@ static term quantifier_domain(struct terms *terms, term p)
                OR(everywhere(terms, range, need), quantify(terms, TERM_EXISTS, range, settles)));
 }
 
+/* By bounded convergence: the range is fixed and finite, and inside it the integrand is continuous
+ * in the moving variables and has one bound, which may as well be enormous. */
+static term integral_continuity(struct terms *terms, term t, term moving)
+{
+    term range = t->arg[0];
+    term lo = range->arg[0];
+    term hi = range->arg[1];
+    if (range->arg[2]->kind != TERM_WHERE || term_is_infinite(lo) || term_is_infinite(hi) ||
+        term_moves(terms, lo, moving) || term_moves(terms, hi, moving))
+        return terms->falsity;
+    term f = head_operand(terms, TERM_INTEGRAL, range->arg[2]);
+    term tame = AND(continuity_of(terms, f, moving), AT_MOST(APPLY(ABS, f), POW(NUMBER(10), NUMBER(100))));
+    term inside = term_range(terms, range->name, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, hi, range->arg[2]);
+    return AND(AND(domain_of_ends(terms, range), AT_MOST(lo, hi)), everywhere(terms, inside, tame));
+}
+
 static term compute(struct terms *terms, term t, enum level level, term moving)
 {
     term a = t->arg[0];
     if (t->kind >= TERM_SUP && t->kind <= TERM_EXISTS) {
         if (level != HAS_VALUE)
-            return terms->falsity;
+            return level == CONTINUOUS && t->kind == TERM_INTEGRAL ? integral_continuity(terms, t, moving) : terms->falsity;
         return term_is_proposition(t) ? quantifier_domain(terms, t) : APPLY(DEFINED, t);
     }
     if (t->kind == TERM_DEFINED || t->kind == TERM_UNDEFINED)

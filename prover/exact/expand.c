@@ -9,7 +9,6 @@ enum { LONGEST_FALLING_PRODUCT = 200, MOST_MEMBERS = 5000000 };
 struct expansion {
     struct terms *terms;
     long limit, members;
-    struct table done;
 };
 
 static term expand(struct expansion *expansion, term t);
@@ -33,7 +32,8 @@ static term join(struct expansion *expansion, enum term_kind head, term range, t
     if (count == 1) {
         if (++expansion->members > MOST_MEMBERS)
             terms->exhausted = "a range is too long to write out";
-        return expand(expansion, head_operand(terms, head, term_open(terms, range, first)));
+        /* As a range of its own, a member is written out once for all the ranges that have it. */
+        return expand(expansion, term_unary(terms, head, term_remake(terms, range, (term[]){first, first, range->arg[2]})));
     }
     term left = join(expansion, head, range, first, count / 2);
     if (terms_stopped(terms) || left == (head == TERM_EXISTS ? terms->truth : terms->falsity))
@@ -51,6 +51,8 @@ static term write_out(struct expansion *expansion, term t)
         return NULL;
     term lo = expand(expansion, range->arg[0]);
     term hi = expand(expansion, range->arg[1]);
+    if (lo == hi && lo->integer && lo->total && expansion->limit)
+        return expand(expansion, head_operand(terms, t->kind, term_open(terms, range, lo)));
     if (lo->kind != TERM_NUMBER || hi->kind != TERM_NUMBER)
         return NULL;
     term first = NEG(APPLY(FLOOR, NEG(lo)));
@@ -91,20 +93,18 @@ static term expand(struct expansion *expansion, term t)
 {
     if (!(t->kinds & (TERM_BIT(TERM_RANGE) | TERM_BIT(TERM_DEFINED) | TERM_BIT(TERM_UNDEFINED))))
         return t;
-    term image = table_get(&expansion->done, t, 0).pointer;
+    struct table *done = &expansion->terms->expansions;
+    term image = table_get(done, t, (uint64_t)expansion->limit).pointer;
     if (!image) {
         image = expand_new(expansion, t);
-        table_put(&expansion->done, t, 0, (union table_value){.pointer = image});
+        table_put(done, t, (uint64_t)expansion->limit, (union table_value){.pointer = image});
     }
     return image;
 }
 
 term expand_ranges(struct terms *terms, term t, long limit)
 {
-    struct arena scratch = {0};
-    term image = expand(&(struct expansion){terms, limit, 0, {.arena = &scratch}}, t);
-    arena_clear(&scratch);
-    return image;
+    return expand(&(struct expansion){terms, limit, 0}, t);
 }
 
 term expand_binomial(struct terms *terms, term t)

@@ -3,7 +3,8 @@
 
 #include "term/term.h"
 
-/* Writes out each integer range whose ends are numbers and which has at most `limit` members.
+/* Writes out each integer range whose ends are numbers and which has at most `limit` members,
+ * and each whose ends are the same integer.
  * Wherever the result has a value, t has the same one. */
 term expand_ranges(struct terms *terms, term t, long limit);
 

@@ -38,10 +38,26 @@ static struct polynomial plain_wave(struct algebra *algebra, enum term_kind kind
     return kind == TERM_SIN ? polynomial_scale(algebra, wave, sign) : wave;
 }
 
+static struct polynomial without_whole_turns(struct algebra *algebra, struct polynomial angle)
+{
+    struct terms *terms = algebra->terms;
+    struct polynomial rest = angle;
+    for (size_t i = 0; i < angle.count; i++)
+        for (size_t j = 0; j < angle.items[i].count; j++) {
+            if (angle.items[i].factors[j].atom != PI || angle.items[i].factors[j].exponent != terms->one)
+                continue;
+            struct polynomial turns = polynomial_scale(algebra, monomial_without(algebra, &angle.items[i], j), FRACTION(1, 2));
+            if (polynomial_term(algebra, turns)->integer)
+                rest = polynomial_subtract(algebra, rest, polynomial_item(angle, i));
+        }
+    return rest;
+}
+
 struct polynomial polynomial_wave(struct algebra *algebra, enum term_kind kind,
                                   struct polynomial angle)
 {
     struct terms *terms = algebra->terms;
+    angle = without_whole_turns(algebra, angle);
     term turns = polynomial_coefficient(algebra, angle, PI);
     term twelfths = MUL(turns, NUMBER(12));
     if (turns == terms->zero || twelfths->kind != TERM_NUMBER || !twelfths->integer)

@@ -50,20 +50,21 @@ static bool require_throughout(struct application *step, term t, term variable, 
 }
 
 /* For lo <= c <= hi, an integral is the sum of its parts on each side of c, and has a value just
- * when both have. So is a sum, of its parts up to the integer c and from c + 1, if lo <= c + 1. */
+ * when both have. So is a sum, and likewise a product, of its parts up to the integer c and from c + 1, if lo <= c + 1. */
 bool rule_split(struct application *step)
 {
     struct terms *terms = step->terms;
     term t = step->arg[0];
     term c = step->arg[1];
-    if (!(TOTALS & TERM_BIT(t->kind)) || (t->kind == TERM_SUM && !c->integer))
-        return refuse(step, "only an integral, or a sum at an integer, can be split");
+    bool product = t->kind == TERM_PRODUCT && !term_is_infinite(t->arg[0]->arg[0]) && !term_is_infinite(t->arg[0]->arg[1]);
+    if (t->kind != TERM_INTEGRAL && !((t->kind == TERM_SUM || product) && c->integer))
+        return refuse(step, "only an integral, or a sum or finite product at an integer, can be split");
     term lo = t->arg[0]->arg[0];
     term hi = t->arg[0]->arg[1];
-    term next = t->kind == TERM_SUM ? ADD(c, terms->one) : c;
+    term next = t->kind == TERM_INTEGRAL ? c : ADD(c, terms->one);
     term inside = AND(term_between(terms, 0, lo, next, ENDLESS), term_between(terms, 0, NEG(ENDLESS), c, hi));
     return require(step, AND(domain_of(terms, c), inside)) &&
-           require_replaced(step, t, ADD(with_ends(terms, t, lo, c), with_ends(terms, t, next, hi)));
+           require_replaced(step, t, term_binary(terms, product ? TERM_MUL : TERM_ADD, with_ends(terms, t, lo, c), with_ends(terms, t, next, hi)));
 }
 
 bool rule_reverse(struct application *step)

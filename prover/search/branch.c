@@ -189,10 +189,10 @@ static void judge_slice(struct run *run, size_t first, size_t end, double *fuel)
 }
 
 /* Acts on what a sample shows. True if it is the best so far. */
-static bool note_sample(struct run *run, const struct ruling *ruling, const double *box, double level)
+static bool note_sample(struct run *run, const struct ruling *ruling, const double *box)
 {
     struct branching *branching = run->branching;
-    double value = ruling->sample + level;
+    double value = ruling->sample;
     bool better = ruling->feasible && value < branching->best;
     if (!better && !ruling->fails && !ruling->tight)
         return false;
@@ -232,7 +232,7 @@ static void explore(struct run *run, const double *start)
     judge_boxes(&run->judge, bench, boxes, 1, 0, 0, &ruling);
     if (ruling.tight)
         ruling.letter = 's';
-    note_sample(run, &ruling, box, 0);
+    note_sample(run, &ruling, box);
 }
 
 static bool can_cut(const struct axis *axis, double lo, double hi)
@@ -347,7 +347,7 @@ static void play_round(struct run *run)
     double level = run->level;
     double best = branching->best;
     for (size_t i = 0; i < count; i++) {
-        note_sample(run, &run->rulings[i], box_at(run, run->round[i].place), level);
+        note_sample(run, &run->rulings[i], box_at(run, run->round[i].place));
         act(run, run->round[i], &run->rulings[i], level);
     }
     bool due = run->judged >= run->next_descent;

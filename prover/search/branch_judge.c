@@ -50,6 +50,17 @@ static struct scene *sample_scene(struct judge *judge)
     return scene;
 }
 
+/* Every point of a box meets such a fact, though rounding may hide that. */
+static bool is_closed_end(const struct box_problem *problem, term fact)
+{
+    for (const struct axis *axis = problem->axes; axis < problem->axes + problem->axis_count; axis++)
+        if (fact->kind == TERM_AT_MOST && 
+            ((fact->arg[0] == axis->a && fact->arg[1] == axis->variable) ||
+             (fact->arg[0] == axis->variable && fact->arg[1] == axis->b)))
+            return true;
+    return false;
+}
+
 static void add_sampling(struct judge *judge)
 {
     struct box_model *model = &judge->model;
@@ -64,7 +75,8 @@ static void add_sampling(struct judge *judge)
         term fact = region->facts[i];
         if (!term_moves(terms, fact, model->moving))
             continue;
-        at_sample = BOTH(at_sample, scene_holds(sample, fact));
+        if (!is_closed_end(model->problem, fact))
+            at_sample = BOTH(at_sample, scene_holds(sample, fact));
         if (!is_plain_bound(fact)) {
             judge->constrained = true;
             on_box = BOTH(on_box, scene_holds(model->frame.box, fact));
@@ -78,7 +90,9 @@ static void add_sampling(struct judge *judge)
     judge->sample_feasible = output(judge, STAGE_NATURAL, BOTH(at_sample, defined));
     judge->sample_fails = output(judge, STAGE_NATURAL, BOTH(at_sample, fails));
     term margin = model->margin || !term_is_comparison(claim) ? model->margin : SUB(claim->arg[1], claim->arg[0]);
-    judge->sample_margin = output(judge, STAGE_NATURAL, margin ? scene_value(sample, margin) : SLOT_ONE);
+    term level = judge->branching->level;
+    term sampled = level ? term_replace(terms, margin, level, terms->zero) : margin;
+    judge->sample_margin = output(judge, STAGE_NATURAL, margin ? scene_value(sample, sampled) : SLOT_ONE);
     judge->natural_margin = output(judge, STAGE_NATURAL, margin ? scene_value(model->frame.box, margin) : SLOT_ANY);
 }
 
@@ -410,7 +424,7 @@ static unsigned axis_to_cut(const struct batch *batch, unsigned lane)
             best_score = score[i];
         }
     }
-    double neglect = batch->feasible >> lane & 1 ? 0x1p24 : 0x1p8;
+    double neglect = batch->feasible >> lane & 1 ? 0x1p24 : 4;
     return total > 0 && isfinite(total) && share[best] * neglect > share[widest] ? best : widest;
 }
 

@@ -4,6 +4,7 @@
 #include "kernel/replay.h"
 #include "search/bounds.h"
 #include "search/explain.h"
+#include "search/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,12 +62,33 @@ static void find_bounds(struct decision *d)
     arena_clear(&scratch);
 }
 
+/* Uses the width that is allowed to shorten the decimals. */
+static void shorten_bounds(struct decision *d)
+{
+    struct terms *terms = d->search.terms;
+    struct proved_bounds b = d->bounds;
+    if (!b.lo || b.lo == b.hi)
+        return;
+    term size = term_binary(terms, TERM_MAX, APPLY(ABS, b.lo), APPLY(ABS, b.hi));
+    term allowed = d->statement->tolerance ? d->statement->tolerance : MUL(size, POW(NUMBER(10), NUMBER(-(long)d->statement->digits)));
+    term step = allowed->kind == TERM_NUMBER ? power_of_ten_within(terms, allowed) : NULL;
+    for (unsigned turn = 0; step && turn < 2; turn++, step = DIV(step, NUMBER(10))) {
+        term lo = MUL(APPLY(FLOOR, DIV(b.lo, step)), step);
+        term hi = NEG(MUL(APPLY(FLOOR, DIV(NEG(b.hi), step)), step));
+        if (verdict_claim(terms, d->statement, VERDICT_COMPUTED, lo, hi)) {
+            d->bounds = (struct proved_bounds){lo, hi, NULL};
+            return;
+        }
+    }
+}
+
 static void run_round(struct decision *d)
 {
     struct search *search = &d->search;
     search->obstacle = NULL;
     if (!term_is_proposition(d->statement->body)) {
         find_bounds(d);
+        shorten_bounds(d);
         if (attempt(d, VERDICT_COMPUTED, 1))
             return;
     } else if (attempt(d, VERDICT_PROVED, 1)) {

@@ -122,29 +122,6 @@ term gauss_estimate(struct search *search, struct region *region, term integral)
     return sum;
 }
 
-/* Cuts the widest parameter in two. */
-static const struct proof *with_narrower_parameters(struct search *search, struct goal goal, term head)
-{
-    struct terms *terms = search->terms;
-    struct term_list variables = linked_variables(search, goal.region, head);
-    term question = NULL;
-    double widest = 0;
-    for (size_t i = 0; i < variables.count; i++) {
-        struct span span = span_of(goal.region, variables.items[i]);
-        if (span.hi - span.lo > widest && term_contains(head, variables.items[i])) {
-            widest = span.hi - span.lo;
-            double middle = grid_middle(span.lo, span.hi);
-            question = AT_MOST(variables.items[i], simplest_fraction(terms, middle, isfinite(widest) ? widest / 16 : 0));
-        }
-    }
-    if (!question || search->cuts >= MOST_PARAMETER_CUTS || (!isfinite(widest) && search->cuts > 8))
-        return NULL;
-    search->cuts++;
-    const struct proof *proof = by(search, goal, RULE_CASES, TERMS(question));
-    search->cuts--;
-    return proof;
-}
-
 /* An integral with parameters becomes a Gauss sum in them, and a remainder. */
 static const struct proof *with_gauss_sum(struct search *search, struct goal goal, term integral)
 {
@@ -167,7 +144,7 @@ static const struct proof *with_gauss_sum(struct search *search, struct goal goa
         if (LESS(MUL(NUMBER(100), plan.tolerance), SUB(plan.hi, plan.lo)) == terms->truth)
             break;
     }
-    return proof || !worth_going_on(search) ? proof : with_narrower_parameters(search, goal, integral);
+    return proof || !worth_going_on(search) ? proof : prove_by_bisection(search, goal, integral, MOST_PARAMETER_CUTS);
 }
 
 /* A sum, product or extremum over integers whose ends vary. */

@@ -18,6 +18,14 @@ static long highest_precision(const struct search *search, long first)
     return precision < ARITH_MAX_PRECISION ? precision : ARITH_MAX_PRECISION;
 }
 
+static bool has_relations(const struct region *region)
+{
+    for (size_t i = 0; i < region->fact_count; i++)
+        if (term_is_comparison(region->facts[i]) && !is_plain_bound(region->facts[i]))
+            return true;
+    return false;
+}
+
 static bool has_remainder(struct search *search, term t)
 {
     struct term_list variables = subterms(search, t, VARIABLES);
@@ -93,7 +101,7 @@ static const struct proof *prove_empty(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     const struct proof *proof = prove_contradiction(search, goal);
-    if (proof)
+    if (proof || search->falsified)
         return proof;
     struct branching branching;
     if (!branching_init(search, &branching, goal, BASE_PRECISION))
@@ -336,7 +344,7 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
 {
     bool applies = false;
     const struct proof *proof = prove_identity(search, goal);
-    if (!proof)
+    if (!proof && !fails_at_a_sample(search, goal))
         proof = prove_linear(search, goal);
     if (!proof && worth_going_on(search))
         proof = prove_by_integers(search, goal, point, &applies);
@@ -347,7 +355,12 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
     if (goal.claim->kinds & PIECEWISE_KINDS)
         return prove_by_pieces(search, goal, goal.claim);
     bool several = point && point->next;
-    if (several)
+    for (const struct pin *p = point; p && !proof; p = p->next)
+        if (!isfinite(span_of(goal.region, p->variable).hi - span_of(goal.region, p->variable).lo))
+            proof = prove_by_period(search, goal, p->variable);
+    if (!proof && worth_going_on(search))
+        proof = prove_by_division(search, goal);
+    if (!proof && several && worth_going_on(search))
         proof = prove_by_logarithms(search, goal);
     if (!proof && several && worth_going_on(search))
         proof = prove_by_slope(search, goal);
@@ -364,7 +377,12 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
     strategy *const reshapings[] = {prove_by_logarithms, prove_by_squares, NULL, prove_by_factors, prove_by_slope};
     for (size_t i = 0; !proof && i < sizeof reshapings / sizeof *reshapings && worth_going_on(search); i++)
         proof = reshapings[i] ? reshapings[i](search, goal) : prove_near_ends(search, goal, point);
-    return proof;
+    if (proof || !has_relations(goal.region) || region_has(goal.region, term_not(search->terms, goal.claim)) || !spend(search, 0))
+        return proof;
+    /* Those drop the constraints, so the claim may yet hold because its failure would break one. */
+    struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(goal.claim));
+    draft_side(search, &draft, prove);
+    return draft_finish(search, &draft, prove_vacuous);
 }
 
 static void note_obstacle(struct search *search, const struct branching *branching, const struct pin *point, bool critical)
@@ -424,14 +442,6 @@ static const struct proof *prove_varying(struct search *search, struct goal goal
     return search->falsified ? NULL : prove_exactly(search, goal, critical ? critical : point);
 }
 
-static bool has_relations(const struct region *region)
-{
-    for (size_t i = 0; i < region->fact_count; i++)
-        if (term_is_comparison(region->facts[i]) && !is_plain_bound(region->facts[i]))
-            return true;
-    return false;
-}
-
 const struct proof *prove_comparison(struct search *search, struct goal goal)
 {
     term p = goal.claim;
@@ -442,7 +452,7 @@ const struct proof *prove_comparison(struct search *search, struct goal goal)
     if (p->kind == TERM_EQUAL)
         return prove_equation(search, goal);
     const struct proof *proof = p->size < SMALL_CLAIM && has_relations(goal.region) ? prove_linear(search, goal) : NULL;
-    if (!proof && splits_in_two(p))
-        return prove_both_branches(search, goal);
-    return proof ? proof : prove_varying(search, goal);
+    if (proof || search->falsified)
+        return proof;
+    return splits_in_two(p) ? prove_both_branches(search, goal) : prove_varying(search, goal);
 }

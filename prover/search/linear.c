@@ -23,6 +23,7 @@ struct system {
     struct region *region;
     term monomials[MOST_MONOMIALS];
     size_t monomial_count, column_count;
+    bool exact; /* every fact is a column */
     struct column columns[SIMPLEX_COLUMNS];
 };
 
@@ -58,9 +59,11 @@ static void add_facts(struct system *system, term except)
     struct terms *terms = system->search->terms;
     for (size_t i = 0; i < system->region->fact_count; i++) {
         term fact = system->region->facts[i];
-        if (!term_is_comparison(fact) || fact->kind == TERM_UNEQUAL || fact == except)
+        bool usable = term_is_comparison(fact) && fact->kind != TERM_UNEQUAL && fact != except;
+        system->exact &= usable;
+        if (!usable)
             continue;
-        add_column(system, term_minus(terms, fact->arg[1], fact->arg[0]), fact->kind == TERM_LESS);
+        system->exact &= add_column(system, term_minus(terms, fact->arg[1], fact->arg[0]), fact->kind == TERM_LESS);
         if (fact->kind == TERM_EQUAL)
             add_column(system, term_minus(terms, fact->arg[0], fact->arg[1]), false);
     }
@@ -120,6 +123,7 @@ static const struct proof *solve(struct search *search, struct goal goal, term e
     struct system *system = ARENA_NEW(goal.region->arena, struct system, 1);
     system->search = search;
     system->region = goal.region;
+    system->exact = true;
     term margin = comparison_margin(terms, goal.claim);
     if (!add_column(system, margin ? NEG(margin) : terms->one, goal.claim->kind == TERM_AT_MOST))
         return NULL;
@@ -129,9 +133,14 @@ static const struct proof *solve(struct search *search, struct goal goal, term e
     spend(search, 30);
     if (margin && weights[0] > 1e-9)
         return combine(system, goal, weights);
+    /* For linear facts the method is complete, and a guess needs no counterexample. */
+    bool linear = system->exact && search->guessing;
+    for (size_t i = 0; i < system->monomial_count; i++)
+        linear &= system->monomials[i]->kind == TERM_VARIABLE && !system->monomials[i]->integer;
     for (size_t j = 1; j < system->column_count; j++)
         if (system->columns[j].margin && weights[j] > 1e-9)
             *clashing = system->columns[j].margin;
+    search->falsified = linear && !*clashing;
     return NULL;
 }
 

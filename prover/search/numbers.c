@@ -46,12 +46,20 @@ static long decimal_place(long binary_place)
     return (long)floor((double)binary_place * log10(2.0));
 }
 
-term round_to_step(struct terms *terms, mpfr_srcptr x, term step, mpfr_rnd_t direction)
+static long place_within(struct terms *terms, term step)
 {
     long place = decimal_place(binary_exponent(step) + 1);
-    if (LESS(step, POW(NUMBER(10), NUMBER(place))) == terms->truth)
-        place--;
-    return round_to_place(terms, x, place, direction);
+    return place - (LESS(step, POW(NUMBER(10), NUMBER(place))) == terms->truth);
+}
+
+term power_of_ten_within(struct terms *terms, term step)
+{
+    return POW(NUMBER(10), NUMBER(place_within(terms, step)));
+}
+
+term round_to_step(struct terms *terms, mpfr_srcptr x, term step, mpfr_rnd_t direction)
+{
+    return round_to_place(terms, x, place_within(terms, step), direction);
 }
 
 term round_to_digits(struct terms *terms, mpfr_srcptr x, long digits, mpfr_rnd_t direction)
@@ -172,12 +180,13 @@ term term_at(struct search *search, term t, const struct pin *point)
 
 const char *point_text(struct search *search, const struct pin *point)
 {
-    enum { LONGEST_EXACT = 12 };
+    enum { LONGEST_EXACT = 12, LONGEST_FRACTION = 5 };
     if (!point)
         return "";
     const char *name = point->variable->name;
     const char *value = term_text(search->arena, point->value, 4 * LONGEST_EXACT);
-    if (strlen(value) > LONGEST_EXACT && !point->value->variables)
+    bool fraction = point->value->kind == TERM_NUMBER && strchr(value, '/');
+    if (strlen(value) > (fraction ? LONGEST_FRACTION : LONGEST_EXACT) && !point->value->variables)
         value = arena_format(search->arena, "%.6g", roughly(search, point->value));
     return arena_format(search->arena, "%s%s%.*s = %s", point_text(search, point->next),
                         point->next ? ", " : "", (int)strcspn(name, "$"), name, value);

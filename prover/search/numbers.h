@@ -9,6 +9,8 @@ struct span {
 
 /* A number with the exact value of a finite x. */
 term exact_double(struct terms *terms, double x);
+/* The greatest power of ten that is at most a positive number. */
+term power_of_ten_within(struct terms *terms, term step);
 /* x rounded in a direction to a multiple of the greatest power of ten that is at most `step`, or,
  * with no step, to `digits` significant digits. NULL if x is not finite or too far from 1. */
 term round_to_step(struct terms *terms, mpfr_srcptr x, term step, mpfr_rnd_t direction);

@@ -163,15 +163,17 @@ struct proved_bounds bound_extremum(struct search *search, struct region *region
         if (!value.lo)
             break;
         /* The tree has the best value plus 0.7 of the tolerance. */
-        term reach = MUL(tolerance, FRACTION(3, 4));
+        bool has_tree = !o.constant && o.branching.end == BRANCH_PROVED && o.f == o.inside.claim &&
+                        o.branching.slack >= finest_share * fabs(o.branching.best);
+        term reach = MUL(tolerance, has_tree ? FRACTION(18, 25) : FRACTION(1, 4));
         term room = DIV(tolerance, NUMBER(o.f == o.inside.claim ? 256 : 16));
         mpfi_t range;
         mpfi_init2(range, 2 * precision + 2000);
         mpfi_interv_q(range, SUB(value.lo, o.maximum ? room : reach)->number, ADD(value.hi, o.maximum ? reach : room)->number);
         bool rounded = round_outward(terms, range, tolerance, &bounds.lo, &bounds.hi);
         mpfi_clear(range);
-        double level = o.branching.best - fmax(o.branching.slack, finest_share * fabs(o.branching.best));
-        bool by_tree = !o.constant && o.branching.end == BRANCH_PROVED && o.f == o.inside.claim && rounded &&
+        double level = o.branching.best - o.branching.slack;
+        bool by_tree = has_tree && rounded &&
                        AT_MOST(o.maximum ? NEG(bounds.hi) : bounds.lo, exact_double(terms, level)) == terms->truth;
         const struct suspect *earlier = search->suspects;
         bounds.proof = rounded ? prove_between(search, region, &o, bounds, by_tree) : NULL;

@@ -1,6 +1,7 @@
 /* Settles which branch each abs, min, max, floor and if takes, by cases where it takes several. */
 #include "search/strategies.h"
 
+#include "enclosure/grid.h"
 #include "exact/piecewise.h"
 #include "search/numbers.h"
 #include "search/ranges.h"
@@ -89,14 +90,15 @@ static term as_bound(struct search *search, struct region *region, term p)
     struct terms *terms = search->terms;
     struct term_list variables = linked_variables(search, region, p);
     term gap = piecewise_switch(terms, p);
-    for (size_t i = variables.count; i-- > 0 && p->kind != TERM_EQUAL && p->kind != TERM_UNEQUAL;) {
+    for (size_t i = variables.count; i-- > 0;) {
         term x = variables.items[i];
         term roots[2];
         for (size_t count = term_contains(gap, x) ? solve_for(search, region, gap, x, roots) : 0; count-- > 0;) {
-            term bound = p->arg[0] == x || p->arg[1] == x ? p : AT_MOST(x, roots[count]);
+            bool equation = p->kind == TERM_EQUAL || p->kind == TERM_UNEQUAL;
+            term bound = p->arg[0] == x || p->arg[1] == x ? p : term_binary(terms, equation ? TERM_EQUAL : TERM_AT_MOST, x, roots[count]);
             if (!is_settled(search, region, bound))
                 return bound;
-            if (!is_settled(search, region, AT_MOST(roots[count], x)))
+            if (!equation && !is_settled(search, region, AT_MOST(roots[count], x)))
                 return AT_MOST(roots[count], x);
         }
     }
@@ -187,4 +189,26 @@ const struct proof *prove_by_halves(struct search *search, struct goal goal, ter
     if (middle->kind != TERM_NUMBER || lo == hi)
         middle = exact_double(terms, floor(span.lo / 2 + span.hi / 2));
     return by(search, goal, RULE_CASES, TERMS(AT_MOST(variable, middle)));
+}
+
+const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t, unsigned most_cuts)
+{
+    struct terms *terms = search->terms;
+    struct term_list variables = linked_variables(search, goal.region, t);
+    term question = NULL;
+    double widest = 0;
+    for (size_t i = 0; i < variables.count; i++) {
+        struct span span = span_of(goal.region, variables.items[i]);
+        if (span.hi - span.lo > widest && term_contains(t, variables.items[i])) {
+            widest = span.hi - span.lo;
+            double middle = grid_middle(span.lo, span.hi);
+            question = AT_MOST(variables.items[i], simplest_fraction(terms, middle, isfinite(widest) ? widest / 16 : 0));
+        }
+    }
+    if (!question || search->cuts >= most_cuts || (!isfinite(widest) && search->cuts > 8))
+        return NULL;
+    search->cuts++;
+    const struct proof *proof = by(search, goal, RULE_CASES, TERMS(question));
+    search->cuts--;
+    return proof;
 }

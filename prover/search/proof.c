@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char remainder_prefix[] = "rest$";
+static const char remainder_prefix[] = "rest$0"; /* no other name has a zero there */
 
 static struct draft draft_applied(struct search *search, struct application *step, enum rule_name rule)
 {
@@ -101,14 +101,13 @@ term fresh_variable(struct search *search, const struct region *region, const ch
 
 term fresh_remainder(struct search *search)
 {
-    const char *name = arena_format(search->arena, "%s$%u", remainder_prefix, ++search->names);
+    const char *name = arena_format(search->arena, "%s%u", remainder_prefix, ++search->names);
     return term_variable(search->terms, name, false);
 }
 
 bool is_remainder(term variable)
 {
-    size_t length = sizeof remainder_prefix - 1;
-    return !strncmp(variable->name, remainder_prefix, length) && variable->name[length] == '$';
+    return !strncmp(variable->name, remainder_prefix, sizeof remainder_prefix - 1);
 }
 
 bool spend(struct search *search, double fuel)

@@ -81,7 +81,8 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     if (p->kind == TERM_FORALL) {
         term range = p->arg[0];
         term x = fresh_variable(search, goal.region, range->name, range->flags & RANGE_INTEGER);
-        return by(search, goal, RULE_FIX, TERMS(x));
+        const struct proof *proof = by(search, goal, RULE_FIX, TERMS(x));
+        return proof || !worth_going_on(search) ? proof : prove_by_induction(search, goal);
     }
     const struct proof *proof = prove_natural(search, goal);
     if (proof)
@@ -156,7 +157,9 @@ const struct proof *guess(struct search *search, struct goal goal)
     if (!search->licence) {
         search->wants_more = true;
         const struct proof *proof = prove_natural(search, goal);
-        return proof ? proof : prove_linear(search, goal);
+        proof = proof ? proof : prove_linear(search, goal);
+        search->falsified = false;
+        return proof;
     }
     struct search before = *search;
     search->licence--;

@@ -4,7 +4,7 @@
 #include "enclosure/boxes.h"
 #include "exact/derivative.h"
 #include "exact/normal.h"
-#include "exact/power.h"
+#include "search/ranges.h"
 
 #define GROWTH_KINDS (TERM_BIT(TERM_EXP) | TERM_BIT(TERM_GAMMA) | TERM_BIT(TERM_POW))
 
@@ -97,6 +97,26 @@ const struct proof *prove_by_factors(struct search *search, struct goal goal)
     return prove_as_product(search, goal, f.factor, f.signs, rest, guess(search, goal_of(goal.region, lemma)));
 }
 
+static bool is_positive(struct region *region, term t)
+{
+    return region_signs(region, t) == MAY_BE_POSITIVE;
+}
+
+/* Takes the logarithm of a product apart, and leaves its factors as they are. */
+static term spread_logarithm(struct region *region, term t)
+{
+    struct terms *terms = region->terms;
+    term u = t->kind == TERM_LOG ? t->arg[0] : NULL;
+    if (u && u->kind == TERM_EXP)
+        return u->arg[0];
+    if (!u || u->kind < TERM_MUL || u->kind > TERM_POW || !is_positive(region, u->arg[0]))
+        return t;
+    term first = spread_logarithm(region, APPLY(LOG, u->arg[0]));
+    if (u->kind == TERM_POW)
+        return MUL(u->arg[1], first);
+    return term_binary(terms, u->kind == TERM_MUL ? TERM_ADD : TERM_SUB, first, spread_logarithm(region, APPLY(LOG, u->arg[1])));
+}
+
 /* Proves a < b or the like by a rule that applies a function to both sides. */
 static const struct proof *prove_applied(struct search *search, struct goal goal, enum rule_name rule)
 {
@@ -109,7 +129,11 @@ static const struct proof *prove_applied(struct search *search, struct goal goal
         return draft_finish(search, &draft, guess);
     struct terms *terms = search->terms;
     struct algebra *algebra = region_algebra(applied.region);
-    term simpler = polynomial_term(algebra, normal_form(algebra, SUB(applied.claim->arg[1], applied.claim->arg[0])));
+    term margin = SUB(spread_logarithm(applied.region, applied.claim->arg[1]), spread_logarithm(applied.region, applied.claim->arg[0]));
+    term simpler = polynomial_term(algebra, normal_form(algebra, margin));
+    /* Multiplying out spoils enclosures, and hides the terms that the facts speak of. */
+    if (rule == RULE_LOGARITHMS && simpler->size > margin->size && normal_is_zero(algebra, SUB(margin, SUB(applied.claim->arg[1], applied.claim->arg[0]))))
+        simpler = margin;
     const struct proof *proof = guess(search, goal_of(applied.region, compared(terms, applied.claim, terms->zero, simpler)));
     draft_give(&draft, prove_as_product(search, applied, terms->one, terms->truth, simpler, proof));
     return draft.proof;
@@ -141,11 +165,6 @@ static bool is_exponential(term t)
     if (t->kind == TERM_MUL || t->kind == TERM_DIV)
         return is_exponential(t->arg[0]) || is_exponential(t->arg[1]);
     return t->kind == TERM_EXP || t->kind == TERM_GAMMA || (t->kind == TERM_POW && t->arg[1]->kind != TERM_NUMBER);
-}
-
-static bool is_positive(struct region *region, term t)
-{
-    return region_signs(region, t) == MAY_BE_POSITIVE;
 }
 
 /* Whether p is a difference of two positive monomials, one of them exponential. */
@@ -211,7 +230,7 @@ term sign_equivalent(struct search *search, struct region *region, term t)
     struct polynomial primitive = polynomial_primitive(algebra, p, &content);
     for (size_t i = 0; i < content.count; i++) {
         struct factor f = content.factors[i];
-        if (literal_sign(f.exponent) > 0 && region_signs(region, f.atom) == ANY_SIGN)
+        if (literal_sign(f.exponent) > 0 && (region_signs(region, f.atom) & MAY_BE_ZERO))
             primitive = polynomial_multiply(algebra, primitive, normal_form(algebra, f.atom));
     }
     term simpler = algebra->overflow ? t : polynomial_term(algebra, primitive);
@@ -225,21 +244,71 @@ static term simplified(struct region *region, term t)
     return polynomial_term(algebra, normal_form(algebra, t));
 }
 
+/* The coefficients of t as a polynomial in u = x - centre, and their number; 0 if it is none. */
+static size_t coefficients_at(struct region *region, term t, term x, term centre, term *coefficients, size_t most)
+{
+    struct terms *terms = region->terms;
+    size_t count = 0;
+    if (t->kinds & (TERM_BIT(TERM_FLOOR) | HEAD_KINDS))
+        return 0;
+    struct polynomial p = normal_form(region_algebra(region), t);
+    for (size_t i = 0; i < p.count; i++)
+        for (const struct factor *f = p.items[i].factors; f < p.items[i].factors + p.items[i].count; f++)
+            if (f->atom == x ? !f->exponent->integer || literal_sign(f->exponent) < 0 : term_contains(f->atom, x))
+                return 0;
+    for (t = simplified(region, t); t != terms->zero && count < most; count++) {
+        coefficients[count] = simplified(region, term_replace(terms, t, x, centre));
+        t = simplified(region, DIV(term_derivative(terms, t, x), NUMBER((long)count + 1)));
+    }
+    return t == terms->zero ? count : 0;
+}
+
+static const struct proof *divide_at_end(struct search *search, struct goal goal, term x, term end, bool upper)
+{
+    enum { HIGHEST_DEGREE = 24 };
+    struct terms *terms = search->terms;
+    term coefficients[HIGHEST_DEGREE];
+    size_t count = coefficients_at(goal.region, SUB(goal.claim->arg[1], goal.claim->arg[0]), x, end, coefficients, HIGHEST_DEGREE);
+    size_t zeros = 0;
+    while (zeros < count && normal_is_zero(region_algebra(goal.region), coefficients[zeros]))
+        zeros++;
+    if (!zeros || zeros == count)
+        return NULL;
+    term quotient = terms->zero;
+    while (count-- > zeros)
+        quotient = ADD(coefficients[count], MUL(SUB(x, end), quotient));
+    quotient = simplified(goal.region, upper && zeros % 2 ? NEG(quotient) : quotient);
+    term factor = POW(upper ? term_minus(terms, end, x) : term_minus(terms, x, end), NUMBER((long)zeros));
+    if (goal.claim->kind != TERM_AT_MOST && !is_positive(goal.region, factor))
+        return NULL;
+    return prove_as_product(search, goal, factor, terms->truth, quotient,
+                            guess(search, goal_of(goal.region, compared(terms, goal.claim, terms->zero, quotient))));
+}
+
+const struct proof *prove_by_division(struct search *search, struct goal goal)
+{
+    enum { MOST_ENDS = 3 };
+    struct term_list variables = subterms(search, goal.claim, VARIABLES);
+    const struct proof *proof = NULL;
+    for (size_t i = 0; !proof && i < 2 * variables.count && goal.claim->size < 400; i++) {
+        struct end ends[MOST_ENDS];
+        size_t count = stated_ends(goal.region, variables.items[i / 2], i % 2, ends, MOST_ENDS);
+        for (size_t j = 0; !proof && j < count && spend(search, 50); j++)
+            proof = divide_at_end(search, goal, variables.items[i / 2], ends[j].value, i % 2);
+    }
+    return proof;
+}
+
 size_t solve_for(struct search *search, struct region *region, term t, term x, term roots[2])
 {
     struct terms *terms = search->terms;
-    term coefficients[3];
-    term derivative = sign_equivalent(search, region, t);
-    if (derivative->kinds & (TERM_BIT(TERM_FLOOR) | HEAD_KINDS))
+    term coefficients[] = {terms->zero, terms->zero, terms->zero};
+    if (!coefficients_at(region, sign_equivalent(search, region, t), x, terms->zero, coefficients, 3))
         return 0;
-    for (long k = 0; k < 3; k++) {
-        coefficients[k] = simplified(region, DIV(term_replace(terms, derivative, x, terms->zero), NUMBER(k < 2 ? 1 : 2)));
-        derivative = simplified(region, term_derivative(terms, derivative, x));
-    }
     term a = coefficients[2];
     term b = coefficients[1];
     term c = coefficients[0];
-    if (derivative != terms->zero || (region_signs(region, a == terms->zero ? b : a) & MAY_BE_ZERO))
+    if (region_signs(region, a == terms->zero ? b : a) & MAY_BE_ZERO)
         return 0;
     if (a == terms->zero) {
         roots[0] = simplified(region, DIV(NEG(c), b));

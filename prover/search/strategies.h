@@ -11,6 +11,10 @@ bool fails_at_a_sample(struct search *search, struct goal goal);
 /* inequality.c: comparisons without integrals and the like. */
 strategy prove_comparison;
 
+/* integers.c */
+strategy prove_by_induction;
+const struct proof *prove_by_period(struct search *search, struct goal goal, term x);
+
 /* linear.c: a combination of the facts. */
 strategy prove_linear, prove_contradiction;
 
@@ -21,6 +25,8 @@ strategy prove_both_branches;
 const struct proof *prove_by_pieces(struct search *search, struct goal goal, term within);
 /* Cuts the range of an integer variable in two; NULL at once if it is not one, or is unbounded. */
 const struct proof *prove_by_halves(struct search *search, struct goal goal, term variable);
+/* Cuts the range of the widest variable of t in two, unless that many cuts enclose the goal. */
+const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t, unsigned most_cuts);
 /* The piecewise subterm to settle first, or NULL. */
 term next_piece(struct search *search, term within);
 /* Finds the branch that t, which has no piecewise operand, takes throughout the region. */
@@ -31,6 +37,9 @@ term open_question(struct search *search, struct region *region, term t);
 
 /* reshape.c: the same inequality in a simpler form. */
 strategy prove_by_logarithms, prove_by_squares, prove_by_factors;
+
+/* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes. */
+strategy prove_by_division;
 
 /* A comparison's margin is factor * rest, and `signs` shows that the factor is positive. */
 struct factored {

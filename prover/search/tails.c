@@ -69,7 +69,7 @@ static bool fit_envelope(struct tail *tail, struct envelope *e, double allowed)
     double near = -HUGE_VAL;
     for (int k = 0; k < FAR_SAMPLES * SAMPLES_PER_OCTAVE; k += k < NEAR_SAMPLES ? 1 : k / 2) {
         double size = size_at(tail, first + k) + e->power * tail->direction * (first + k) / SAMPLES_PER_OCTAVE;
-        if (k >= NEAR_SAMPLES && size > near + 1)
+        if (k >= NEAR_SAMPLES && size > near + 0.1)
             return false;
         near = fmax(near, size);
         e->size = ceil(near) + 3;

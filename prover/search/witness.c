@@ -101,7 +101,7 @@ static const struct proof *try_near_point(struct search *search, struct goal goa
 {
     const struct proof *proof = NULL;
     size_t count = binder_count(goal.claim->arg[0]);
-    long farthest = search->effort < 2 ? 512L << (4 * search->effort) : 65536;
+    long farthest = search->effort < 1 ? 1200L << (4 * search->effort) : 65536;
     for (long size = 1; !proof && size <= farthest && worth_going_on(search); size += size < 16 ? 1 + size / 4 : size)
         for (size_t turn = 0; !proof && turn <= (point ? 2 * count : 1); turn++) {
             struct recipe recipe = {point, 0, turn % 2 ? 1 : -1, turn % 2 ? -size : size, NULL, point ? (turn + 1) / 2 : 0};
@@ -263,7 +263,10 @@ const struct proof *prove_exists(struct search *search, struct goal goal)
         proof = try_dependent(search, goal);
     if (!proof)
         proof = try_suspects(search, goal, NULL, try_near_point);
-    return proof ? proof : try_near_point(search, goal, NULL);
+    if (!proof)
+        proof = try_near_point(search, goal, NULL);
+    /* The witness may have to change with the other variables. */
+    return proof || !goal.claim->variables ? proof : prove_by_bisection(search, goal, goal.claim, 4 + 2 * search->effort);
 }
 
 bool fails_at_a_sample(struct search *search, struct goal goal)
