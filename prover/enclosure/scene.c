@@ -57,6 +57,14 @@ static slot product_value(struct scene *scene, term a, term b)
     return negated ? OP1(NEG, whole) : whole;
 }
 
+/* t - 1, without cancellation where t is 1 + u or 1 - u. */
+static term less_one(struct terms *terms, term t)
+{
+    if ((t->kind == TERM_ADD || t->kind == TERM_SUB) && t->arg[0] == terms->one)
+        return t->kind == TERM_ADD ? t->arg[1] : NEG(t->arg[1]);
+    return t->kind == TERM_ADD && t->arg[1] == terms->one ? t->arg[0] : SUB(t, terms->one);
+}
+
 static slot conditional_value(struct scene *scene, term t)
 {
     struct tape *tape = scene->tape;
@@ -154,7 +162,7 @@ static slot nonzero_by_form(struct scene *scene, term t)
     case TERM_MAX:
         return BOTH(nonzero(scene, a), nonzero(scene, t->arg[1]));
     case TERM_LOG:
-        return nonzero(scene, SUB(a, terms->one));
+        return nonzero(scene, less_one(terms, a));
     case TERM_SIN:
         return BOTH(nonzero(scene, a), scene_sure(scene, AND(LESS(a, PI), LESS(NEG(PI), a))));
     case TERM_COS:

@@ -192,6 +192,8 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
         proof = with_tightening_bounds(search, goal, head);
         return proof || !extremum || !worth_going_on(search) ? proof : prove_extremum_side(search, goal, head);
     }
+    if (known_bounds(search, goal.region, head).lo)
+        return NULL; /* it is a tail, which whoever split it off may make smaller */
     if (head->kind == TERM_INTEGRAL)
         return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES || move->rule == RULE_INSIDE)
                    ? prove_by_move(search, goal, move)

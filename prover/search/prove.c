@@ -8,6 +8,9 @@
 
 enum { DEEPEST_SEARCH = 3000, LONGEST_EXPANSION = 2000, GOAL_FUEL = 30 };
 
+/* One guess may use this share of the fuel, so that a bad one leaves enough for the others. */
+static const double guess_share = 0.25;
+
 #define QUANTIFIERS (TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS))
 
 /* What came of an earlier attempt at a goal. */
@@ -64,14 +67,19 @@ static const struct proof *prove_with_value(struct search *search, struct goal g
     return NULL;
 }
 
-/* An integral, sum or extremum of the claim, or else of a fact; inner ones first. */
-static term first_head(struct search *search, struct goal goal)
+static const struct proof *prove_connective(struct search *search, struct goal goal)
 {
-    struct term_list heads = subterms(search, goal.claim, HEAD_KINDS);
-    for (size_t i = 0; !heads.count && i < goal.region->fact_count; i++)
-        if (!(goal.region->facts[i]->kinds & QUANTIFIERS))
-            heads = subterms(search, goal.region->facts[i], HEAD_KINDS);
-    return heads.count ? heads.items[0] : NULL;
+    return goal.claim->kind == TERM_AND ? by(search, goal, RULE_BOTH, NO_TERMS) : prove_either_side(search, goal);
+}
+
+static term head_of_facts(struct search *search, const struct region *region)
+{
+    for (size_t i = 0; i < region->fact_count; i++) {
+        struct term_list heads = subterms(search, region->facts[i], HEAD_KINDS);
+        if (heads.count && term_is_comparison(region->facts[i]))
+            return heads.items[0];
+    }
+    return NULL;
 }
 
 static const struct proof *prove_by_form(struct search *search, struct goal goal)
@@ -96,21 +104,25 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     if (p->kind == TERM_UNDEFINED)
         return prove_undefined_head(search, goal);
     if (connective && joins_quantifiers)
-        return p->kind == TERM_AND ? by(search, goal, RULE_BOTH, NO_TERMS) : prove_either_side(search, goal);
+        return prove_connective(search, goal);
 
     bool applies = false;
     proof = prove_with_value(search, goal, &applies);
     if (applies)
         return proof;
     /* Both ends of a chain often share their integrals, so those go first. */
-    term head = p->kind == TERM_OR || (connective && (p->kinds & (QUANTIFIERS | TERM_BIT(TERM_UNDEFINED) | TERM_BIT(TERM_OR))))
-                    ? NULL
-                    : first_head(search, goal);
-    if (head)
-        return prove_without_head(search, goal, head);
+    struct term_list heads = subterms(search, p, HEAD_KINDS);
+    bool chain = connective && (p->arg[0]->kinds & HEAD_KINDS) && (p->arg[1]->kinds & HEAD_KINDS) &&
+                 !(p->kinds & (QUANTIFIERS | TERM_BIT(TERM_UNDEFINED) | TERM_BIT(TERM_OR)));
+    if (heads.count && (chain || !connective))
+        return prove_without_head(search, goal, heads.items[0]);
     if (connective)
-        return p->kind == TERM_AND ? by(search, goal, RULE_BOTH, NO_TERMS) : prove_either_side(search, goal);
-    return prove_comparison(search, goal);
+        return prove_connective(search, goal);
+    term head = head_of_facts(search, goal.region);
+    proof = head ? prove_linear(search, goal) : NULL;
+    if (head && !proof)
+        proof = prove_without_head(search, goal, head);
+    return proof || !worth_going_on(search) ? proof : prove_comparison(search, goal);
 }
 
 static bool settles(const struct search *search, const struct attempt *earlier)
@@ -164,7 +176,10 @@ const struct proof *guess(struct search *search, struct goal goal)
     struct search before = *search;
     search->licence--;
     search->guessing = true;
+    double reserve = search->fuel * (1 - guess_share);
+    search->fuel -= reserve;
     const struct proof *proof = prove(search, goal);
+    search->fuel += reserve;
     search->licence = before.licence;
     search->guessing = before.guessing;
     search->suspects = before.suspects;

@@ -272,7 +272,7 @@ static const struct proof *divide_at_end(struct search *search, struct goal goal
     size_t zeros = 0;
     while (zeros < count && normal_is_zero(region_algebra(goal.region), coefficients[zeros]))
         zeros++;
-    if (!zeros || zeros == count)
+    if (!zeros || zeros == count || count == 2) /* a linear margin is better left to its slope */
         return NULL;
     term quotient = terms->zero;
     while (count-- > zeros)

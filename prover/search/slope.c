@@ -6,7 +6,7 @@
 #include "search/numbers.h"
 #include "search/ranges.h"
 
-enum { MOST_ENDS = 3 };
+enum { MOST_ENDS = 3, MOST_VARIABLES = 8 };
 
 struct move {
     term x, start, far;
@@ -28,8 +28,9 @@ static const struct proof *try_move(struct search *search, struct goal goal, str
         return NULL;
     size_t sides = count - (face != terms->truth);
     const struct proof *proofs[MAX_PREMISES] = {0};
+    bool crowded = subterms(search, goal.claim, VARIABLES).count > MOST_VARIABLES;
     for (size_t i = sides; i-- > 0;)
-        if (!(proofs[i] = guess(search, draft.premises[i])))
+        if (!(proofs[i] = (crowded ? prove_natural : guess)(search, draft.premises[i])))
             return NULL;
     for (size_t i = 0; i < sides; i++)
         draft_give(&draft, proofs[i]);

@@ -22,8 +22,8 @@ struct tail {
     term head, x, f;
     int direction; /* 1 towards infinity, -1 towards zero */
     double sizes[(FARTHEST_OCTAVE + FAR_SAMPLES + 1) * SAMPLES_PER_OCTAVE]; /* log2 |f|; 0 if not yet sampled */
-    struct machine *machine;
-    struct program program;
+    struct machine *machines[2]; /* the second is for values that the first loses to cancellation */
+    struct program programs[2];
     slot input, value;
 };
 
@@ -33,11 +33,13 @@ static void prepare_sampling(struct tail *tail)
     struct scene *scene = scene_create(tape, region_scene(tail->region, tape), tail->x);
     scene_narrow(scene, tail->x, tail->input = tape_input(tape));
     tail->value = scene_value(scene, tail->f);
-    tail->machine = machine_create(tape, tail->region->arena, NULL, BASE_PRECISION);
-    machine_require(tail->machine, &tail->program, tail->value);
+    for (size_t i = 0; i < 2; i++) {
+        tail->machines[i] = machine_create(tape, tail->region->arena, NULL, i ? 2 * FARTHEST_OCTAVE : BASE_PRECISION);
+        machine_require(tail->machines[i], &tail->programs[i], tail->value);
+    }
 }
 
-/* About the greatest log2 |f| near the sample, which is a little wide so that it spans oscillations. */
+/* About log2 |f| at a sample. */
 static double size_at(struct tail *tail, int sample)
 {
     if (tail->sizes[sample] != 0)
@@ -48,16 +50,18 @@ static double size_at(struct tail *tail, int sample)
     mpfr_t size;
     mpfi_init2(value, BASE_PRECISION);
     mpfr_init2(size, BASE_PRECISION);
-    machine_fill(tail->machine, tail->input, x, x);
-    machine_run(tail->machine, &tail->program);
-    tail->machine->arithmetic->read_lane(tail->machine->registers, tail->value, 0, value);
+    for (size_t i = 0; i < 2 && (!i || mpfi_has_zero(value)); i++) {
+        machine_fill(tail->machines[i], tail->input, x, x);
+        machine_run(tail->machines[i], &tail->programs[i]);
+        arith_mpfi.read_lane(tail->machines[i]->registers, tail->value, 0, value);
+    }
     mpfi_mag(size, value);
     long exponent = 0;
     double digits = mpfr_get_d_2exp(&exponent, size, MPFR_RNDU);
     tail->sizes[sample] = mpfr_zero_p(size) ? -1e9 : mpfr_number_p(size) ? (double)exponent + log2(digits) + 1e-9 : NAN;
     mpfi_clear(value);
     mpfr_clear(size);
-    spend(tail->search, (double)tail->program.count);
+    spend(tail->search, (double)tail->programs->count);
     return tail->sizes[sample];
 }
 
@@ -208,7 +212,8 @@ static bool move_to_zero(struct tail *tail, double trouble, struct move *move)
         return set_move(move, RULE_SHIFT, TERMS(tail->head, lo, terms->one, tail->x));
     if (trouble < to - reach)
         return set_move(move, RULE_SPLIT, TERMS(tail->head, simplest_constant(terms, trouble, reach)));
-    if (lo == terms->zero)
+    /* The other end may be singular too, and must not end up where binary64 cannot resolve it. */
+    if (from < to / 4 && to > 0 && from >= 0)
         return set_move(move, RULE_SPLIT, TERMS(tail->head, DIV(hi, NUMBER(2))));
     return set_move(move, RULE_SHIFT, TERMS(tail->head, hi, NUMBER(-1), tail->x));
 }
@@ -222,7 +227,7 @@ bool move_for_tail(struct search *search, struct region *region, term head, doub
     term hi = head->arg[0]->arg[1];
     term x = fresh_variable(search, region, head->arg[0]->name, head->kind == TERM_SUM);
     struct tail *tail = ARENA_NEW(region->arena, struct tail, 1);
-    *tail = (struct tail){search, region, head, x, operand_at(terms, head, x), 1, .program = {0}};
+    *tail = (struct tail){search, region, head, x, operand_at(terms, head, x), 1, .input = 0};
     term share = DIV(tolerance, NUMBER(8));
     if (head->kind == TERM_SUM)
         return move_for_sum(tail, share, move);
