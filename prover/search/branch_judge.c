@@ -205,6 +205,7 @@ struct batch {
     unsigned open, moved, feasible;
     double fuel;
     double score[ARITH_MAX_LANES][MAX_AXES];
+    struct lanes natural;
 };
 
 #define EACH_LANE(lane, set)                                                                       \
@@ -424,7 +425,9 @@ static unsigned axis_to_cut(const struct batch *batch, unsigned lane)
             best_score = score[i];
         }
     }
-    double neglect = batch->feasible >> lane & 1 ? 0x1p24 : 4;
+    /* The scores measure the error of the Taylor forms, which matters only once those are the best. */
+    bool forms_lead = batch->rulings[lane].bound > batch->natural.lo[lane];
+    double neglect = forms_lead && (batch->feasible >> lane & 1) ? 0x1p24 : forms_lead ? 16 : 2.5;
     return total > 0 && isfinite(total) && share[best] * neglect > share[widest] ? best : widest;
 }
 
@@ -449,13 +452,14 @@ static void load_batch(struct batch *batch, double level)
 double judge_boxes(const struct judge *judge, struct bench *bench, const double *const *boxes,
                    size_t count, unsigned moved, double level, struct ruling *rulings)
 {
-    struct batch batch = {judge, bench, boxes, rulings, judge->model.frame.count, (1U << count) - 1, moved, 0, 0, {{0}}};
+    struct batch batch = {judge, bench, boxes, rulings, judge->model.frame.count, (1U << count) - 1, moved, .fuel = 0};
     load_batch(&batch, level);
     run_stage(&batch, STAGE_NATURAL);
     read_samples(&batch);
     try_test(&batch, TEST_NATURAL, ~0U);
     try_test(&batch, TEST_NARROWED, ~moved);
     raise_bounds(&batch, judge->natural_margin);
+    machine_read(bench->machine, judge->natural_margin, &batch.natural);
     if (batch.open) {
         run_stage(&batch, STAGE_FIRST_ORDER);
         try_test(&batch, TEST_MEAN_VALUE, ~0U);

@@ -158,7 +158,7 @@ static const struct proof *try_sign_change(struct search *search, struct goal go
     const struct proof *proof = NULL;
     if (first * sign_at(search, f, x, bracket.hi) >= 0)
         return NULL;
-    for (long digits = 4; !proof && digits <= 16 && worth_going_on(search); digits += 4) {
+    for (long digits = 8; !proof && digits <= 16 && worth_going_on(search); digits += 4) {
         for (unsigned turn = 0; turn < BISECTIONS && bracket.hi - bracket.lo > pow(10, (double)-digits) * fabs(bracket.hi); turn++) {
             double middle = bracket.lo / 2 + bracket.hi / 2;
             *(sign_at(search, f, x, middle) == first ? &bracket.lo : &bracket.hi) = middle;
