@@ -165,6 +165,19 @@ static struct polynomial gamma_form(struct algebra *algebra, struct polynomial p
     return polynomial_atom(algebra, APPLY(GAMMA, x));
 }
 
+/* Likewise psi_n(x + 1) = psi_n(x) + (-1)^n n!/x^(n + 1) makes the constant part positive. */
+static struct polynomial polygamma_form(struct algebra *algebra, term n, struct polynomial p)
+{
+    struct terms *terms = algebra->terms;
+    term x = polynomial_term(algebra, p);
+    term next = ADD(n, terms->one);
+    long size = 0;
+    if (!term_to_long(APPLY(FLOOR, NEG(polynomial_coefficient(algebra, p, NULL))), &size) || size < 0 || size > LONGEST_GAMMA_SHIFT)
+        return polynomial_atom(algebra, term_binary(terms, TERM_POLYGAMMA, n, x));
+    term step = DIV(MUL(POW(NUMBER(-1), n), APPLY(GAMMA, next)), POW(x, next));
+    return normal_form(algebra, SUB(term_binary(terms, TERM_POLYGAMMA, n, ADD(x, terms->one)), step));
+}
+
 /* t with every range called "t", so that the names of bound variables do not matter. */
 static term nameless(struct terms *terms, term t)
 {
@@ -242,6 +255,8 @@ static struct polynomial operation_form(struct algebra *algebra, term t)
         return odd_function(algebra, t->kind, a);
     case TERM_GAMMA:
         return gamma_form(algebra, a);
+    case TERM_POLYGAMMA:
+        return polygamma_form(algebra, t->arg[0], b);
     default:
         if (t->kind == TERM_XLOGX && normal_signs(algebra, a) == MAY_BE_POSITIVE)
             return polynomial_multiply(algebra, a, polynomial_log(algebra, a));

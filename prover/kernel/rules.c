@@ -39,6 +39,7 @@ const struct rule rules[RULE_COUNT] = {
     [RULE_MINIMUM] = {"minimum", "nn*", rule_minimum},
     [RULE_ATTAINED] = {"attained", "", rule_attained},
     [RULE_APPROACHED] = {"approached", "v", rule_approached},
+    [RULE_OPTIMISER] = {"optimiser", "ev", rule_optimiser},
     [RULE_LACKS] = {"lacks", "", rule_lacks},
     [RULE_VACANT] = {"vacant", "", rule_vacant},
     [RULE_SPLIT] = {"split", "ee", rule_split},

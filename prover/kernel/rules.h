@@ -41,6 +41,7 @@ enum rule_name {
 
     RULE_ATTAINED,
     RULE_APPROACHED,
+    RULE_OPTIMISER,
     RULE_LACKS,
     RULE_VACANT,
 

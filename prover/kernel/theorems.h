@@ -10,7 +10,7 @@ rule_function rule_natural, rule_both, rule_left, rule_right, rule_unless, rule_
 rule_function rule_resolve, rule_rewrite, rule_algebra, rule_name, rule_generalise, rule_substitute, rule_expand,
     rule_logarithms, rule_exponentials, rule_squares;
 rule_function rule_rising, rule_falling, rule_intermediate, rule_taylor, rule_asymptotic, rule_boxes, rule_minimum;
-rule_function rule_attained, rule_approached, rule_lacks, rule_vacant;
+rule_function rule_attained, rule_approached, rule_optimiser, rule_lacks, rule_vacant;
 rule_function rule_split, rule_reverse, rule_inside, rule_iterate, rule_shift, rule_antiderivative,
     rule_compare, rule_gap, rule_quadrature, rule_discretise;
 rule_function rule_telescope, rule_pair, rule_maclaurin, rule_enumerate;

@@ -2,6 +2,7 @@
 
 #include "enclosure/summation.h"
 #include "exact/expand.h"
+#include "exact/piecewise.h"
 #include "kernel/theorems.h"
 #include "search/cells.h"
 #include "search/numbers.h"
@@ -54,11 +55,29 @@ static struct proved_bounds bound_after_move(struct search *search, struct regio
     return bounds;
 }
 
+/* Cells follow a curved edge only to first order. For fine tolerances it is better to integrate up
+ * to the edge exactly, if the inner integral allows that. */
+static const struct move *reducing_move(struct search *search, struct region *region, term integral, term tolerance)
+{
+    enum { FINE_TOLERANCE = -12 };
+    bool edged = integral->kinds & PIECEWISE_KINDS;
+    const struct move *move = edged && binary_exponent(tolerance) < FINE_TOLERANCE ? next_move(search, region, integral) : NULL;
+    if (move && move->rule == RULE_ITERATE && move->arg[1] == search->terms->one) {
+        const struct move *inner = next_move(search, region, after_move(search, region, move, integral));
+        return inner && inner->rule == RULE_INSIDE ? move : NULL;
+    }
+    return move && move->rule == RULE_INSIDE ? move : NULL;
+}
+
 static struct proved_bounds bound_integral(struct search *search, struct region *region, term integral, term tolerance)
 {
     struct terms *terms = search->terms;
     struct cell_plan plan = {.tolerance = tolerance};
     struct move move;
+    const struct move *reduction = reducing_move(search, region, integral, tolerance);
+    struct proved_bounds reduced = reduction ? bound_after_move(search, region, integral, reduction, tolerance) : (struct proved_bounds){0};
+    if (reduced.proof)
+        return reduced;
     if (!plan_cells(search, region, integral, &plan)) {
         const struct move *inner = integral->arg[0]->kinds & HEAD_KINDS || !is_single(integral, TERM_BIT(TERM_INTEGRAL))
                                        ? next_move(search, region, integral) : NULL;
@@ -135,6 +154,9 @@ static struct proved_bounds bound_with_inner(struct search *search, struct regio
                                              term tolerance)
 {
     struct terms *terms = search->terms;
+    struct proved_bounds threshold = bound_threshold(search, region, head, tolerance);
+    if (threshold.proof)
+        return threshold;
     term inner = subterms(search, head, HEAD_KINDS).items[0];
     if (inner == head)
         return bound_anew(search, region, head, tolerance);
@@ -203,11 +225,29 @@ static struct proved_bounds enclose_with_facts(struct search *search, struct reg
     return best;
 }
 
+static void collect_outer(struct search *search, struct term_list *list, struct table *seen, term t)
+{
+    if (!(t->kinds & HEAD_KINDS) || !table_visit(seen, t))
+        return;
+    if ((HEAD_KINDS & TERM_BIT(t->kind)) && !t->loose)
+        ARENA_PUSH(search->arena, list->items, list->count, t);
+    else
+        for (unsigned i = 0; i < t->arity; i++)
+            collect_outer(search, list, seen, t->arg[i]);
+}
+
+struct term_list outer_heads(struct search *search, term t)
+{
+    struct term_list list = {0};
+    collect_outer(search, &list, &(struct table){.arena = search->arena}, t);
+    return list;
+}
+
 struct proved_bounds bound_term(struct search *search, struct region *region, term t, term tolerance)
 {
     struct terms *terms = search->terms;
     t = expand_ranges(terms, t, LONGEST_EXPANSION);
-    struct term_list heads = subterms(search, t, HEAD_KINDS);
+    struct term_list heads = outer_heads(search, t);
     if (HEAD_KINDS & TERM_BIT(t->kind))
         return bound_head(search, region, t, tolerance);
     struct proved_bounds bounds = {0};

@@ -16,6 +16,9 @@ struct proved_bounds known_bounds(struct search *search, const struct region *re
 struct proved_bounds bound_term(struct search *search, struct region *region, term t, term tolerance);
 bool bounds_within(struct terms *terms, struct proved_bounds bounds, term tolerance);
 
+/* The heads of t that lie within no other. */
+struct term_list outer_heads(struct search *search, term t);
+
 /* tails.c */
 /* A move that sets apart an infinite or singular end of an integral or sum, and bounds that part. */
 bool move_for_tail(struct search *search, struct region *region, term head, double trouble, term tolerance, struct move *move);
@@ -25,8 +28,13 @@ void remember_bounds(struct search *search, const struct region *region, term he
 /* heads.c: a fixed Gauss sum for an integral over one bounded range, with no bound; or NULL. */
 term gauss_estimate(struct search *search, struct region *region, term integral);
 
+/* thresholds.c: for the infimum of a bare variable. */
+struct proved_bounds bound_threshold(struct search *search, struct region *region, term infimum, term tolerance);
+
 /* optimum.c */
 struct proved_bounds bound_extremum(struct search *search, struct region *region, term extremum, term tolerance);
+/* About where an extremum over one variable lies, or NULL. */
+term optimiser_of(struct search *search, struct region *region, term extremum, long precision);
 /* A claim that compares an extremum with something else, by one side of it. */
 const struct proof *prove_extremum_side(struct search *search, struct goal goal, term extremum);
 

@@ -134,7 +134,7 @@ char *decide_statement(const struct document *document, const struct statement *
     terms.deadline = (struct deadline){start + options->timeout, options->cancelled};
     struct table none = {.arena = &terms.arena};
     struct decision d = {.search = {.terms = &terms, .arena = &terms.arena, .fast = arith_binary64(),
-                                    .progress = options->progress, .attempts = none, .moves = none, .bounds = none},
+                                    .progress = options->progress, .lemmas = document->statements, .lemma_count = (size_t)(statement - document->statements), .attempts = none, .moves = none, .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;
     for (bool more = true; more && !d.proof && !terms_stopped(&terms); search->effort++) {

@@ -200,6 +200,23 @@ static const char *reason_undefined(struct search *search, term p, const struct 
     return "an expression has no value where it is needed";
 }
 
+/* The rows of a table for which the claim, a `forall` over that table first, fails. */
+static const char *failing_rows(struct search *search, const struct statement *statement)
+{
+    struct terms *terms = search->terms;
+    term p = statement->body;
+    const struct table_rows *table = p->kind == TERM_FORALL ? statement_table(statement, p->arg[0]->name) : NULL;
+    const char *rows = NULL;
+    for (size_t i = 0; table && i < table->count; i++) {
+        term row = APPLY(FORALL, term_open(terms, p->arg[0], NUMBER((long)i + 1)));
+        search->fuel = EXPLAIN_FUEL;
+        if (prove(search, goal_of(region_create(terms, search->arena), NOT(row))))
+            rows = rows ? arena_format(search->arena, "%s, %s", rows, table->rows[i])
+                        : arena_format(search->arena, "fails for %s = %s", table->columns, table->rows[i]);
+    }
+    return rows;
+}
+
 static const char *kept(struct arena *arena, const char *text)
 {
     return text ? arena_format(arena, "%s", text) : NULL;
@@ -219,6 +236,8 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
     if (finding->verdict == VERDICT_PROVED && p->kind == TERM_FORALL &&
         region_shows(open_ranges(search, nowhere, p->arg[0]).region, terms->falsity, BASE_PRECISION))
         finding->reason = "true only because its range is empty";
+    if (finding->verdict == VERDICT_REFUTED)
+        finding->reason = kept(arena, failing_rows(search, finding->statement));
     if (!in_detail || finding->reason || finding->verdict == VERDICT_COMPUTED)
         return;
     bool refuted = finding->verdict == VERDICT_REFUTED;

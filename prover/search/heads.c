@@ -52,9 +52,13 @@ static bool is_constant(struct search *search, const struct region *region, term
 /* The heads without parameters in the claim, and `head`. */
 static struct term_list constant_heads(struct search *search, struct goal goal, term head)
 {
-    struct term_list all = subterms(search, goal.claim, HEAD_KINDS);
+    struct term_list all = outer_heads(search, goal.claim);
     struct term_list list = {0};
-    term_collect(search->arena, &all, head, HEAD_KINDS);
+    bool listed = false;
+    for (size_t i = 0; i < all.count; i++)
+        listed |= term_contains(all.items[i], head) && (all.items[i] == head || is_constant(search, goal.region, all.items[i]));
+    if (!listed)
+        ARENA_PUSH(search->arena, all.items, all.count, head);
     for (size_t i = 0; i < all.count; i++)
         if (is_constant(search, goal.region, all.items[i]))
             ARENA_PUSH(search->arena, list.items, list.count, all.items[i]);
@@ -177,8 +181,9 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
         return proof;
 
     bool extremum = head->kind == TERM_SUP || head->kind == TERM_INF;
-    bool for_all = goal.claim->kind == TERM_AT_MOST && goal.claim->arg[head->kind == TERM_INF] == head;
-    if (extremum && (for_all || goal.claim->kind == TERM_EQUAL))
+    bool threshold = extremum && range_where(head->arg[0])->arg[1]->kind == TERM_BOUND;
+    bool for_all = !threshold && goal.claim->kind == TERM_AT_MOST && goal.claim->arg[head->kind == TERM_INF] == head;
+    if (extremum && (for_all || (goal.claim->kind == TERM_EQUAL && !threshold)))
         proof = prove_extremum_side(search, goal, head);
     const struct move *move = proof || !worth_going_on(search) ? NULL : next_move(search, goal.region, head);
     bool needs_value = move && move->rule == RULE_ITERATE && move->arg[1] == terms->zero;

@@ -26,6 +26,18 @@ static bool has_relations(const struct region *region)
     return false;
 }
 
+/* A proof that does without a fact serves with it too. */
+static struct region *region_without(const struct region *region, size_t fact)
+{
+    struct region *wider = region_copy(region, region->arena);
+    term *facts = ARENA_NEW(region->arena, term, region->fact_count);
+    for (size_t i = 0; i + 1 < region->fact_count; i++)
+        facts[i] = region->facts[i + (i >= fact)];
+    wider->facts = facts;
+    wider->fact_count--;
+    return wider;
+}
+
 static bool has_remainder(struct search *search, term t)
 {
     struct term_list variables = subterms(search, t, VARIABLES);
@@ -123,11 +135,35 @@ static const struct proof *prove_empty(struct search *search, struct goal goal)
     return proof;
 }
 
+/* Facts with integrals and the like are refuted as claims, since only those are worked on. */
+static const struct proof *prove_against_heads(struct search *search, struct goal goal)
+{
+    const struct proof *proof = NULL;
+    for (size_t i = goal.region->fact_count; !proof && i-- > 0;) {
+        term opposite = term_not(search->terms, goal.region->facts[i]);
+        if (term_is_comparison(opposite) && (opposite->kinds & HEAD_KINDS))
+            proof = by_lemma(search, goal, opposite, prove(search, goal_of(region_without(goal.region, i), opposite)), prove_natural);
+    }
+    return proof;
+}
+
 /* A claim that fails everywhere holds only in an empty region. */
 static const struct proof *prove_vacuous(struct search *search, struct goal goal)
 {
     term falsity = search->terms->falsity;
     return by_lemma(search, goal, falsity, prove(search, goal_of(goal.region, falsity)), prove_natural);
+}
+
+const struct proof *prove_by_contradiction(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    if (goal.claim == terms->falsity)
+        return prove_against_heads(search, goal);
+    if (region_has(goal.region, NOT(goal.claim)))
+        return NULL;
+    struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(goal.claim));
+    draft_side(search, &draft, prove);
+    return draft_finish(search, &draft, prove_vacuous);
 }
 
 static const struct proof *prove_normalised(struct search *search, struct goal goal)
@@ -347,6 +383,8 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
     if (!proof && !fails_at_a_sample(search, goal))
         proof = prove_linear(search, goal);
     if (!proof && worth_going_on(search))
+        proof = prove_by_lemmas(search, goal);
+    if (!proof && worth_going_on(search))
         proof = prove_by_integers(search, goal, point, &applies);
     if (!proof && !applies && worth_going_on(search))
         proof = prove_by_summands(search, goal);
@@ -377,12 +415,8 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
     strategy *const reshapings[] = {prove_by_logarithms, prove_by_squares, NULL, prove_by_factors, prove_by_slope};
     for (size_t i = 0; !proof && i < sizeof reshapings / sizeof *reshapings && worth_going_on(search); i++)
         proof = reshapings[i] ? reshapings[i](search, goal) : prove_near_ends(search, goal, point);
-    if (proof || !has_relations(goal.region) || region_has(goal.region, term_not(search->terms, goal.claim)) || !spend(search, 0))
-        return proof;
     /* Those drop the constraints, so the claim may yet hold because its failure would break one. */
-    struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(goal.claim));
-    draft_side(search, &draft, prove);
-    return draft_finish(search, &draft, prove_vacuous);
+    return proof || !has_relations(goal.region) || !spend(search, 0) ? proof : prove_by_contradiction(search, goal);
 }
 
 static void note_obstacle(struct search *search, const struct branching *branching, const struct pin *point, bool critical)

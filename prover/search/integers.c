@@ -4,6 +4,8 @@
 #include "exact/normal.h"
 #include "search/closed_form.h"
 
+enum { LARGEST_PERIODIC = 5000 };
+
 #define TOTALS (TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT))
 
 /* Peels the last member off each total that runs to n + 1, and names the rest, of which the
@@ -54,6 +56,16 @@ const struct proof *prove_by_induction(struct search *search, struct goal goal)
     return draft.proof;
 }
 
+static bool is_only_an_angle(term t, term x)
+{
+    if (t->kind == TERM_SIN || t->kind == TERM_COS || t->kind == TERM_TAN || !term_contains(t, x))
+        return true;
+    bool only = t != x && t->size < LARGEST_PERIODIC;
+    for (unsigned i = 0; only && i < t->arity; i++)
+        only = is_only_an_angle(t->arg[i], x);
+    return only;
+}
+
 /* Whether the margin is the same a number of whole turns on. */
 static bool has_period(struct goal goal, term x, term period)
 {
@@ -84,7 +96,7 @@ const struct proof *prove_by_period(struct search *search, struct goal goal, ter
 {
     struct terms *terms = search->terms;
     term period = NULL;
-    if (!(goal.claim->kinds & (TERM_BIT(TERM_SIN) | TERM_BIT(TERM_COS))) || x->integer)
+    if (x->integer || !is_only_an_angle(goal.claim, x))
         return NULL;
     term candidates[] = {MUL(NUMBER(2), PI), MUL(NUMBER(4), PI), MUL(NUMBER(12), PI), NUMBER(2)};
     for (size_t i = 0; !period && i < sizeof candidates / sizeof *candidates; i++)

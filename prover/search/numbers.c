@@ -215,3 +215,17 @@ enum constant_sign constant_sign(struct search *search, term t)
     mpfi_clear(value);
     return sign;
 }
+
+static bool same_name(const char *name, const char *hint)
+{
+    size_t length = strcspn(name, "$");
+    return length == strcspn(hint, "$") && !strncmp(name, hint, length);
+}
+
+term value_named(struct search *search, const struct pin *point, const char *name)
+{
+    for (const struct pin *p = point; p; p = p->next)
+        if (same_name(p->variable->name, name))
+            return term_at(search, p->value, point);
+    return NULL;
+}

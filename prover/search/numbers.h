@@ -32,6 +32,8 @@ double roughly(struct search *search, term t);
 long binary_exponent(term number);
 /* t with the point's values for its variables. */
 term term_at(struct search *search, term t, const struct pin *point);
+/* The value of the point's variable with this name, whatever their suffixes; or NULL. */
+term value_named(struct search *search, const struct pin *point, const char *name);
 /* For people: "x = 1/3, y = 0.4142". */
 const char *point_text(struct search *search, const struct pin *point);
 /* Encloses a term without variables; false unless it is shown to have a value. */

@@ -9,7 +9,6 @@
 #include "search/strategies.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MOST_RESTARTS = 4, ROUGH_FUEL = 3000 };
 
@@ -100,13 +99,12 @@ static bool locate(struct search *search, struct optimum *o, double tolerance, l
     o->constant = !start_optimising(search, b, o->inside.region, o->f, o->maximum, 0.7 * tolerance);
     if (o->constant)
         return !o->f->variables;
-    for (const struct pin *p = start; p; p = p->next)
-        for (size_t i = 0; i < b->problem.axis_count; i++)
-            if (strcspn(p->variable->name, "$") == strcspn(b->problem.axes[i].variable->name, "$") &&
-                !strncmp(p->variable->name, b->problem.axes[i].variable->name, strcspn(p->variable->name, "$"))) {
-                b->point[i] = roughly(search, p->value);
-                b->has_point = isfinite(b->point[i]);
-            }
+    b->has_point = start;
+    for (size_t i = 0; b->has_point && i < b->problem.axis_count; i++) {
+        term value = value_named(search, start, b->problem.axes[i].variable->name);
+        b->point[i] = value && !value->variables ? roughly(search, value) : NAN;
+        b->has_point = isfinite(b->point[i]);
+    }
     b->least_share = finest_share;
     if (o->f != o->inside.claim)
         b->budget = fmin(b->budget, 4 * ROUGH_FUEL * pow(8, search->effort));
@@ -127,6 +125,13 @@ static bool open_optimum(struct search *search, struct region *region, term extr
     o->inside = open_ranges(search, region, extremum->arg[0]);
     o->f = surrogate(search, o->inside.region, o->inside.claim);
     return o->f;
+}
+
+term optimiser_of(struct search *search, struct region *region, term extremum, long precision)
+{
+    struct optimum o;
+    bool found = open_optimum(search, region, extremum, &o) && locate(search, &o, 1e-10, precision, NULL) && o.point;
+    return found ? o.point->value : NULL;
 }
 
 /* Proves lo <= extremum <= hi, from the best point and, if it serves, the tree. */

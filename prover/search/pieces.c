@@ -143,6 +143,17 @@ term next_piece(struct search *search, term within)
     return pieces.count ? pieces.items[0] : NULL;
 }
 
+/* A floor with too many values becomes an integer variable next to its operand. */
+static const struct proof *prove_with_whole_part(struct search *search, struct goal goal, term t)
+{
+    struct terms *terms = search->terms;
+    struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(piecewise_branch(terms, t, t).condition));
+    draft_side(search, &have, prove);
+    if (draft_is_open(&have))
+        draft_give(&have, by(search, have.premises[have.done], RULE_GENERALISE, TERMS(t, fresh_variable(search, goal.region, "whole", true))));
+    return have.proof;
+}
+
 /* Once `begun`, it carries on only while branches are settled. */
 static const struct proof *resolve(struct search *search, struct goal goal, term within, bool begun)
 {
@@ -163,7 +174,7 @@ static const struct proof *resolve(struct search *search, struct goal goal, term
         return prove(search, goal);
     term question = t && spend(search, 0) ? open_question(search, goal.region, t) : NULL;
     if (!question)
-        return NULL;
+        return t && t->kind == TERM_FLOOR && t->variables ? prove_with_whole_part(search, goal, t) : NULL;
     struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(question));
     if (draft.proof && draft.proof->premise_count == 3)
         draft_give(&draft, prove(search, draft.premises[0]));

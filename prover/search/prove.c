@@ -2,6 +2,7 @@
 #include "search/strategies.h"
 
 #include "exact/expand.h"
+#include "search/bounds.h"
 #include "search/ranges.h"
 #include "term/print.h" // DEBUG
 #include <stdlib.h> // DEBUG
@@ -114,6 +115,8 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     struct term_list heads = subterms(search, p, HEAD_KINDS);
     bool chain = connective && (p->arg[0]->kinds & HEAD_KINDS) && (p->arg[1]->kinds & HEAD_KINDS) &&
                  !(p->kinds & (QUANTIFIERS | TERM_BIT(TERM_UNDEFINED) | TERM_BIT(TERM_OR)));
+    if (heads.count && !connective && (proof = prove_by_lemmas(search, goal)))
+        return proof;
     if (heads.count && (chain || !connective))
         return prove_without_head(search, goal, heads.items[0]);
     if (connective)
@@ -121,7 +124,8 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     term head = head_of_facts(search, goal.region);
     proof = head ? prove_linear(search, goal) : NULL;
     if (head && !proof)
-        proof = prove_without_head(search, goal, head);
+        proof = next_move(search, goal.region, head) || known_bounds(search, goal.region, head).lo ? prove_without_head(search, goal, head)
+                                                                                                  : prove_by_contradiction(search, goal);
     return proof || !worth_going_on(search) ? proof : prove_comparison(search, goal);
 }
 

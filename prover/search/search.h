@@ -3,6 +3,7 @@
 
 #include "kernel/rules.h"
 #include "search/progress.h"
+#include "syntax/document.h"
 #include "term/build.h"
 #include "term/substitute.h"
 
@@ -43,6 +44,8 @@ struct search {
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
     const struct suspect *suspects;
     const char *obstacle; /* why a goal failed, for people */
+    const struct statement *lemmas; /* the statements before this one */
+    size_t lemma_count;
     struct table attempts, moves, bounds;
 };
 

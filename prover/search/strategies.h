@@ -10,10 +10,15 @@ bool fails_at_a_sample(struct search *search, struct goal goal);
 
 /* inequality.c: comparisons without integrals and the like. */
 strategy prove_comparison;
+/* Shows that some fact would fail if the claim did. */
+strategy prove_by_contradiction;
 
 /* integers.c */
 strategy prove_by_induction;
 const struct proof *prove_by_period(struct search *search, struct goal goal, term x);
+
+/* lemmas.c */
+strategy prove_by_lemmas;
 
 /* linear.c: a combination of the facts. */
 strategy prove_linear, prove_contradiction;

@@ -3,15 +3,14 @@
 
 #include "exact/domain.h"
 #include "exact/piecewise.h"
-#include "search/closed_form.h"
 #include "search/numbers.h"
 #include "search/ranges.h"
+#include "search/roots.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { MOST_SUSPECTS = 12, SAMPLE_PRECISION = 256, BISECTIONS = 200 };
+enum { MOST_SUSPECTS = 12, SAMPLE_PRECISION = 256 };
 
 /* How to turn a suspect, which may be absent, into a candidate. */
 struct recipe {
@@ -22,20 +21,6 @@ struct recipe {
     term inward;   /* if set, an end moves inward by this instead */
     size_t nudged; /* which variable moves, from 1; 0 for all those at an end */
 };
-
-static bool same_name(const char *name, const char *hint)
-{
-    size_t length = strcspn(name, "$");
-    return length == strlen(hint) && !strncmp(name, hint, length);
-}
-
-static term value_named(struct search *search, const struct pin *point, const char *name)
-{
-    for (const struct pin *p = point; p; p = p->next)
-        if (same_name(p->variable->name, name))
-            return term_at(search, p->value, point);
-    return NULL;
-}
 
 static term candidate(struct search *search, const struct region *region, term range, const struct recipe *recipe, size_t position)
 {
@@ -121,87 +106,6 @@ static const struct proof *try_suspects(struct search *search, struct goal goal,
     return proof;
 }
 
-static int sign_at(struct search *search, term f, term x, double at)
-{
-    term value = approximation(search, term_replace(search->terms, f, x, exact_double(search->terms, at)));
-    double size = value ? roughly(search, value) : NAN;
-    spend(search, 20);
-    return (size > 0) - (size < 0);
-}
-
-/* From the existence of a root of `equation` in [a, b], which the claim's only variable then takes. */
-static const struct proof *try_bracket(struct search *search, struct goal goal, term x, term equation, term a, term b, bool swap)
-{
-    struct terms *terms = search->terms;
-    term root = APPLY(EXISTS, term_close(terms, x, 0, a, b, WHERE(terms->truth, equation)));
-    struct draft exists = draft_step(search, goal_of(goal.region, root), RULE_INTERMEDIATE, TERMS(x, NUMBER(swap)));
-    const struct proof *proof = draft_finish(search, &exists, guess);
-    struct draft have = proof ? draft_step(search, goal, RULE_HAVE, TERMS(root)) : (struct draft){0};
-    draft_give(&have, proof);
-    if (!draft_is_open(&have))
-        return have.proof;
-    struct draft obtain = draft_step(search, have.premises[have.done], RULE_OBTAIN, TERMS(root, x));
-    if (draft_is_open(&obtain)) {
-        struct draft witness = draft_step(search, obtain.premises[0], RULE_WITNESS, TERMS(x));
-        draft_give(&obtain, draft_finish(search, &witness, guess));
-    }
-    draft_give(&have, obtain.proof);
-    return have.proof;
-}
-
-/* Narrows a change of sign, and tries brackets of more and more digits. */
-static const struct proof *try_sign_change(struct search *search, struct goal goal, term x, term equation, struct span bracket)
-{
-    struct terms *terms = search->terms;
-    term f = SUB(equation->arg[0], equation->arg[1]);
-    int first = sign_at(search, f, x, bracket.lo);
-    const struct proof *proof = NULL;
-    if (first * sign_at(search, f, x, bracket.hi) >= 0)
-        return NULL;
-    for (long digits = 8; !proof && digits <= 16 && worth_going_on(search); digits += 4) {
-        for (unsigned turn = 0; turn < BISECTIONS && bracket.hi - bracket.lo > pow(10, (double)-digits) * fabs(bracket.hi); turn++) {
-            double middle = bracket.lo / 2 + bracket.hi / 2;
-            *(sign_at(search, f, x, middle) == first ? &bracket.lo : &bracket.hi) = middle;
-        }
-        proof = try_bracket(search, goal, x, equation, round_double(terms, bracket.lo, digits, MPFR_RNDD),
-                            round_double(terms, bracket.hi, digits, MPFR_RNDU), first > 0);
-    }
-    return proof;
-}
-
-static const struct proof *try_roots(struct search *search, struct goal goal)
-{
-    enum { PROBES = 16 };
-    struct terms *terms = search->terms;
-    term range = goal.claim->arg[0];
-    if (binder_count(range) > 1 || (range->flags & RANGE_INTEGER) || goal.claim->variables)
-        return NULL;
-    term x = fresh_variable(search, goal.region, range->name, false);
-    struct term_list equations = subterms(search, term_open(terms, range, x), TERM_BIT(TERM_EQUAL));
-    double lo = roughly(search, range->arg[0]);
-    double hi = roughly(search, range->arg[1]);
-    const struct proof *proof = NULL;
-    for (size_t i = 0; i < equations.count; i++) {
-        size_t tried = 0;
-        for (const struct suspect *s = search->suspects; !proof && s && tried++ < MOST_SUSPECTS; s = s->next) {
-            term near = value_named(search, s->point, range->name);
-            double at = near && !near->variables ? roughly(search, near) : NAN;
-            double reach = 1e-6 * fmax(fabs(at), 1e-6);
-            if (isfinite(at))
-                proof = try_sign_change(search, goal, x, equations.items[i], (struct span){fmax(at - reach, lo), fmin(at + reach, hi)});
-        }
-        /* An infinite range is probed evenly in asinh x. */
-        bool bounded = isfinite(hi - lo);
-        double from = bounded ? lo : fmax(asinh(lo), -PROBES);
-        double to = bounded ? hi : fmin(asinh(hi), PROBES);
-        for (int k = PROBES; !proof && k-- > 0 && worth_going_on(search);) {
-            struct span part = {from + (to - from) * k / PROBES, from + (to - from) * (k + 1) / PROBES};
-            proof = try_sign_change(search, goal, x, equations.items[i], bounded ? part : (struct span){sinh(part.lo), sinh(part.hi)});
-        }
-    }
-    return proof;
-}
-
 /* Values that depend on the region's variables: where a comparison of the body is tight, or a small
  * step inside an end. */
 static const struct proof *try_dependent(struct search *search, struct goal goal)
@@ -247,7 +151,7 @@ const struct proof *prove_exists(struct search *search, struct goal goal)
     if (!proof && goal.claim->variables)
         proof = try_dependent(search, goal);
     if (!proof && (goal.claim->kinds & TERM_BIT(TERM_EQUAL)) && (goal.claim->kinds & HEAD_KINDS))
-        proof = try_roots(search, goal);
+        proof = prove_by_root(search, goal);
     if (proof || !spend(search, 0))
         return proof;
 
@@ -258,7 +162,7 @@ const struct proof *prove_exists(struct search *search, struct goal goal)
         return NULL;
     proof = try_suspects(search, goal, earlier, try_point);
     if (!proof)
-        proof = try_roots(search, goal);
+        proof = prove_by_root(search, goal);
     if (!proof && !goal.claim->variables)
         proof = try_dependent(search, goal);
     if (!proof)

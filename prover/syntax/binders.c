@@ -169,6 +169,18 @@ static void bind_range(struct elaborator *el, const struct node *binding, const 
     }
 }
 
+static term head_of(struct elaborator *el, enum term_kind head, const struct ranges *ranges, term rest)
+{
+    struct terms *terms = el->terms;
+    for (size_t i = ranges->count; i-- && !el->failed && !terms->exhausted;) {
+        const struct range *range = &ranges->items[i];
+        if (range->columns)
+            rest = locals_apply(el, rest, range->columns, range->column_count);
+        rest = term_range(terms, range->name, range->flags, range->low, range->high, rest);
+    }
+    return term_unary(terms, head, rest);
+}
+
 term elaborate_binding(struct elaborator *el, const struct node *node)
 {
     struct terms *terms = el->terms;
@@ -187,15 +199,22 @@ term elaborate_binding(struct elaborator *el, const struct node *node)
             bind_range(el, node, names, domain, &ranges);
     }
     term condition = node->child[1] ? elaborate_proposition(el, node->child[1]) : terms->truth;
-    unsigned sort = node->head >= TERM_FORALL ? SORT_PROPOSITION : SORT_NUMBER;
+    bool solves = !strcmp(node->text, "root") || !strcmp(node->text, "least");
+    unsigned sort = solves || node->head >= TERM_FORALL ? SORT_PROPOSITION : SORT_NUMBER;
     term body = node->child[2] ? elaborate(el, node->child[2], sort) : terms->one;
-    term rest = WHERE(condition, body);
-    for (size_t i = ranges.count; i-- && !el->failed && !terms->exhausted;) {
-        const struct range *range = &ranges.items[i];
-        if (range->columns)
-            rest = locals_apply(el, rest, range->columns, range->column_count);
-        rest = term_range(terms, range->name, range->flags, range->low, range->high, rest);
+    if (solves || !strncmp(node->text, "arg", 3)) {
+        /* Each of these is the least point that meets a condition. */
+        if (ranges.count != 1 || ranges.items->columns)
+            elaborate_fail(el, node, NULL, "`%s` takes one variable over a range", node->text);
+        if (!solves && !el->failed) {
+            bool maximum = !strcmp(node->text, "argmax");
+            term best = locals_lift(el, head_of(el, maximum ? TERM_SUP : TERM_INF, &ranges, WHERE(condition, body)), ranges.outside);
+            body = maximum ? AT_MOST(best, body) : AT_MOST(body, best);
+        }
+        condition = el->failed ? condition : AND(condition, body);
+        body = el->failed ? terms->one : locals_index(el, el->locals);
     }
+    term whole = head_of(el, node->head, &ranges, WHERE(condition, body));
     el->locals = ranges.outside;
-    return term_unary(terms, node->head, rest);
+    return whole;
 }
