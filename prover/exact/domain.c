@@ -150,13 +150,34 @@ static term integral_continuity(struct terms *terms, term t, term moving)
     return AND(AND(domain_of_ends(terms, range), AT_MOST(lo, hi)), everywhere(terms, inside, tame));
 }
 
+/* If only its ends move, an integral is continuous in them, and smooth where its integrand is. */
+static term integral_condition(struct terms *terms, term t, enum level level, term moving)
+{
+    term range = t->arg[0];
+    if (term_moves(terms, range->arg[2], moving) || range->arg[2]->kind != TERM_WHERE)
+        return level == CONTINUOUS ? integral_continuity(terms, t, moving) : terms->falsity;
+    term y = term_variable(terms, "end of an integral", false);
+    if (t->loose || term_contains(t, y))
+        return terms->falsity;
+    term smooth = level == SMOOTH ? smoothness_of(terms, head_operand(terms, TERM_INTEGRAL, term_open(terms, range, y)), y) : terms->truth;
+    term needs = APPLY(DEFINED, t);
+    for (unsigned i = 0; i < 2; i++)
+        if (term_moves(terms, range->arg[i], moving))
+            needs = AND(needs, AND(condition(terms, range->arg[i], level, moving), term_replace(terms, smooth, y, range->arg[i])));
+    return needs;
+}
+
 static term compute(struct terms *terms, term t, enum level level, term moving)
 {
     term a = t->arg[0];
     if (t->kind >= TERM_SUP && t->kind <= TERM_EXISTS) {
         if (level != HAS_VALUE)
-            return level == CONTINUOUS && t->kind == TERM_INTEGRAL ? integral_continuity(terms, t, moving) : terms->falsity;
-        return term_is_proposition(t) ? quantifier_domain(terms, t) : APPLY(DEFINED, t);
+            return t->kind == TERM_INTEGRAL ? integral_condition(terms, t, level, moving) : terms->falsity;
+        if (term_is_proposition(t))
+            return quantifier_domain(terms, t);
+        /* A finite sum or product needs only its terms. */
+        bool finite = (t->kind == TERM_SUM || t->kind == TERM_PRODUCT) && !(t->kinds & TERM_BIT(TERM_INFINITY));
+        return finite ? domain_of_ranges(terms, a) : APPLY(DEFINED, t);
     }
     if (t->kind == TERM_DEFINED || t->kind == TERM_UNDEFINED)
         return terms->falsity; /* total, so only reached when it moves */

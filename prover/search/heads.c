@@ -175,6 +175,9 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
     struct terms *terms = search->terms;
     bool applies = false;
     const struct proof *proof = with_fixed_ends(search, goal, head, &applies);
+    term guard = applies ? NULL : next_piece(search, goal.claim);
+    if (guard && guard->kind == TERM_IF && !(guard->arg[0]->kinds & HEAD_KINDS) && term_contains(guard, head))
+        return prove_by_pieces(search, goal, guard);
     if (!applies)
         proof = with_known_bounds(search, goal, head);
     if (proof || applies || !worth_going_on(search))
@@ -199,6 +202,10 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
     }
     if (known_bounds(search, goal.region, head).lo)
         return NULL; /* it is a tail, which whoever split it off may make smaller */
+    /* Where only the ends move, the slope has no integral. */
+    if (head->kind == TERM_INTEGRAL && term_is_comparison(goal.claim) && !head->arg[0]->arg[2]->variables &&
+        (proof = (goal.claim->kind == TERM_UNEQUAL ? prove_one_side : prove_by_slope)(search, goal)))
+        return proof;
     if (head->kind == TERM_INTEGRAL)
         return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES || move->rule == RULE_INSIDE)
                    ? prove_by_move(search, goal, move)

@@ -222,7 +222,7 @@ static const struct proof *prove_equation(struct search *search, struct goal goa
     return by_lemma(search, goal, both, prove(search, goal_of(goal.region, both)), prove_natural);
 }
 
-static const struct proof *prove_one_side(struct search *search, struct goal goal)
+const struct proof *prove_one_side(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     for (unsigned side = 0; side < 2; side++) {

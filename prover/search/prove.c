@@ -87,7 +87,7 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
 {
     struct terms *terms = search->terms;
     term p = goal.claim;
-    if (p->kind == TERM_FORALL) {
+    if (p->kind == TERM_FORALL && !(goal.region->fact_count && region_shows(goal.region, p, BASE_PRECISION))) {
         term range = p->arg[0];
         term x = fresh_variable(search, goal.region, range->name, range->flags & RANGE_INTEGER);
         const struct proof *proof = by(search, goal, RULE_FIX, TERMS(x));

@@ -10,6 +10,8 @@ bool fails_at_a_sample(struct search *search, struct goal goal);
 
 /* inequality.c: comparisons without integrals and the like. */
 strategy prove_comparison;
+/* a != b, from a < b or b < a. */
+strategy prove_one_side;
 /* Shows that some fact would fail if the claim did. */
 strategy prove_by_contradiction;
 

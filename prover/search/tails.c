@@ -241,11 +241,11 @@ bool move_for_tail(struct search *search, struct region *region, term head, doub
     if (!term_is_infinite(hi)) {
         if (isnan(trouble))
             return false;
-        /* Just off zero, the trouble is cancellation, which the normal form is free of. */
-        if (lo == terms->zero && trouble != 0 && trouble < 1e-7 * to.lo) {
+        /* A shift leaves cancellation near zero, which the normal form is free of. */
+        if (lo == terms->zero && trouble < 1e-7 * to.lo) {
             struct algebra *algebra = region_algebra(region_assume(region_bind(region, x), term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, x, hi)));
             term simpler = polynomial_term(algebra, normal_form(algebra, tail->f));
-            if (simpler != tail->f)
+            if (simpler != tail->f && simpler->size < 4 * tail->f->size)
                 return set_move(move, RULE_INSIDE, TERMS(head, x, simpler));
             trouble = 0;
         }
