@@ -102,7 +102,8 @@ struct arithmetic {
     /* Arrays have one entry for each lane. All conversions round outward. */
     void (*load)(struct registers *registers, uint32_t to, const double *lo, const double *hi);
     void (*read)(const struct registers *registers, uint32_t from, double *lo, double *hi);
-    void (*load_rational)(struct registers *registers, uint32_t to, mpq_srcptr value); /* all lanes */
+    void (*load_rational)(struct registers *registers, uint32_t to,
+                          mpq_srcptr value); /* all lanes */
     void (*load_lane)(struct registers *registers, uint32_t to, unsigned lane, mpfi_srcptr value);
     void (*read_lane)(const struct registers *registers, uint32_t from, unsigned lane,
                       mpfi_ptr value);

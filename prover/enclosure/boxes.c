@@ -134,7 +134,8 @@ slot box_model_slope(struct box_model *model, size_t axis, bool tight)
     struct tape *tape = model->tape;
     term derivative = term_derivative(tape->terms, model->margin, model->frame.variables[axis]);
     slot slope = scene_value(model->frame.box, derivative);
-    return tight ? OP2(MEET, slope, jet_slope(&model->frame, box_model_jet(model, 0), axis)) : slope;
+    return tight ? OP2(MEET, slope, jet_slope(&model->frame, box_model_jet(model, 0), axis))
+                 : slope;
 }
 
 static slot slope_test(struct box_model *model, enum box_test test, size_t i)
@@ -201,7 +202,7 @@ void box_model_load(const struct box_model *model, struct machine *machine,
 }
 
 void box_model_load_extras(const struct box_model *model, struct machine *machine,
-                        const double *const *data, enum box_test test)
+                           const double *const *data, enum box_test test)
 {
     bool weighted = test == TEST_WEIGHTED;
     if (!weighted && test != TEST_CONVEX && test != TEST_ANCHORED)
@@ -211,7 +212,8 @@ void box_model_load_extras(const struct box_model *model, struct machine *machin
         double value[ARITH_MAX_LANES];
         for (unsigned lane = 0; lane < machine->arithmetic->lanes; lane++)
             value[lane] = data[lane][2 * model->frame.count + i];
-        machine_load(machine, weighted ? model->weights[i] : model->elimination.chosen[i], value, value);
+        machine_load(machine, weighted ? model->weights[i] : model->elimination.chosen[i], value,
+                     value);
     }
 }
 

@@ -53,7 +53,8 @@ struct box_model {
 /* b - a for a < b or a <= b, else NULL. */
 term comparison_margin(struct terms *terms, term p);
 
-void box_model_init(struct box_model *model, const struct box_problem *problem, struct arena *arena);
+void box_model_init(struct box_model *model, const struct box_problem *problem,
+                    struct arena *arena);
 const struct jet *box_model_jet(struct box_model *model, size_t function);
 /* The bound behind a test from TEST_MEAN_VALUE to TEST_WEIGHTED. */
 struct form box_model_form(struct box_model *model, enum box_test test,

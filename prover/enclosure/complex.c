@@ -28,13 +28,15 @@ static struct complex_value rectangle(struct tape *tape, slot analytic, slot re,
     return (struct complex_value){analytic, re, im, modulus};
 }
 
-static struct complex_value in_ring(struct tape *tape, slot analytic, slot re, slot im, slot modulus)
+static struct complex_value in_ring(struct tape *tape, slot analytic, slot re, slot im,
+                                    slot modulus)
 {
     slot span = tape_symmetric(tape, modulus);
     return (struct complex_value){analytic, OP2(MEET, re, span), OP2(MEET, im, span), modulus};
 }
 
-static struct complex_value multiply(struct tape *tape, struct complex_value a, struct complex_value b)
+static struct complex_value multiply(struct tape *tape, struct complex_value a,
+                                     struct complex_value b)
 {
     return in_ring(tape, BOTH(a.analytic, b.analytic),
                    OP2(SUB, OP2(MUL, a.re, b.re), OP2(MUL, a.im, b.im)),
@@ -48,7 +50,8 @@ static struct complex_value invert(struct tape *tape, struct complex_value a)
                    OP1(NEG, OP2(MUL, a.im, SQUARED(inverse))), inverse);
 }
 
-static struct complex_value natural_power(struct tape *tape, struct complex_value a, unsigned long n)
+static struct complex_value natural_power(struct tape *tape, struct complex_value a,
+                                          unsigned long n)
 {
     if (n <= 1)
         return n ? a : rectangle(tape, SLOT_ONE, SLOT_ONE, SLOT_ZERO);
@@ -107,7 +110,8 @@ static struct complex_value by_derivative(struct plane *plane, term t)
         slot span = tape_symmetric(tape, on_line);
         return rectangle(tape, BOTH(u.analytic, POSITIVE(u.re)), span, span);
     }
-    struct plane inner = {tape, line, z, rectangle(tape, u.analytic, u.re, u.im), {.arena = tape->arena}};
+    struct plane inner = {
+        tape, line, z, rectangle(tape, u.analytic, u.re, u.im), {.arena = tape->arena}};
     struct complex_value slope = value_of(&inner, chain_slope(terms, f));
     slot smooth = scene_sure(line, smoothness_of(terms, f, z));
     return rectangle(tape, BOTH(BOTH(u.analytic, smooth), slope.analytic),
@@ -179,9 +183,11 @@ static struct complex_value compute(struct plane *plane, term t)
     struct complex_value b = t->arity > 1 ? value_of(plane, t->arg[1]) : a;
     switch (t->kind) {
     case TERM_ADD:
-        return rectangle(tape, BOTH(a.analytic, b.analytic), OP2(ADD, a.re, b.re), OP2(ADD, a.im, b.im));
+        return rectangle(tape, BOTH(a.analytic, b.analytic), OP2(ADD, a.re, b.re),
+                         OP2(ADD, a.im, b.im));
     case TERM_SUB:
-        return rectangle(tape, BOTH(a.analytic, b.analytic), OP2(SUB, a.re, b.re), OP2(SUB, a.im, b.im));
+        return rectangle(tape, BOTH(a.analytic, b.analytic), OP2(SUB, a.re, b.re),
+                         OP2(SUB, a.im, b.im));
     case TERM_NEG:
         return (struct complex_value){a.analytic, OP1(NEG, a.re), OP1(NEG, a.im), a.modulus};
     case TERM_MUL:
@@ -227,7 +233,8 @@ static struct complex_value value_of(struct plane *plane, term t)
 struct continuation complex_continue(struct scene *real, term t, term variable, slot re, slot im)
 {
     struct tape *tape = real->tape;
-    struct plane plane = {tape, real, variable, rectangle(tape, SLOT_ONE, re, im), {.arena = tape->arena}};
+    struct plane plane = {
+        tape, real, variable, rectangle(tape, SLOT_ONE, re, im), {.arena = tape->arena}};
     struct complex_value value = value_of(&plane, t);
     return (struct continuation){value.analytic, value.modulus};
 }

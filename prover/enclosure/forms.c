@@ -33,8 +33,8 @@ void jet_accumulate(const struct frame *frame, struct jet *sum, slot weight, con
         sum->gradient[i] =
             OP3(MUL_ADD, weight, jet->gradient[i], first ? SLOT_ZERO : sum->gradient[i]);
         for (size_t j = 0; j <= i; j++)
-            sum->curvature[i][j] =
-                OP3(MUL_ADD, weight, jet->curvature[i][j], first ? SLOT_ZERO : sum->curvature[i][j]);
+            sum->curvature[i][j] = OP3(MUL_ADD, weight, jet->curvature[i][j],
+                                       first ? SLOT_ZERO : sum->curvature[i][j]);
     }
 }
 

@@ -26,7 +26,8 @@ struct form {
 };
 
 struct jet *jet_create(const struct frame *frame, term f, term moving);
-/* sum += weight * jet, where the weight is not negative; a weight of zero asks nothing of the jet. */
+/* sum += weight * jet, where the weight is not negative; a weight of zero asks nothing of the jet.
+ */
 void jet_accumulate(const struct frame *frame, struct jet *sum, slot weight, const struct jet *jet);
 /* A partial derivative over the box, by its own mean-value form. */
 slot jet_slope(const struct frame *frame, const struct jet *jet, size_t axis);

@@ -28,7 +28,8 @@ static double outward(struct terms *terms, term end, mpfr_rnd_t direction)
 
 bool axis_init(struct axis *axis, struct terms *terms, term variable, term a, term b)
 {
-    *axis = (struct axis){variable, a, b, outward(terms, a, MPFR_RNDD), outward(terms, b, MPFR_RNDU)};
+    *axis =
+        (struct axis){variable, a, b, outward(terms, a, MPFR_RNDD), outward(terms, b, MPFR_RNDU)};
     return axis->low <= axis->high && axis->low < HUGE_VAL && axis->high > -HUGE_VAL;
 }
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ONE_LIMB_PRECISION = 63, SLOW_PRECISION = 1024, POLL_EVERY = 4096 };
+enum { ONE_LIMB_PRECISION = 63, POLL_EVERY = 4096, LONGEST_RUN = 16384 };
 
 static const uint32_t constant_done = UINT32_MAX;
 
@@ -90,7 +90,8 @@ void machine_require(struct machine *machine, struct program *program, slot outp
     if (size > machine->size) {
         machine->arithmetic->reserve(machine->registers, size);
         machine->stamps = reallocate(machine->stamps, size, sizeof *machine->stamps);
-        memset(machine->stamps + machine->size, 0, (size - machine->size) * sizeof *machine->stamps);
+        memset(machine->stamps + machine->size, 0,
+               (size - machine->size) * sizeof *machine->stamps);
         machine->size = size;
     }
     require(machine, program, output);
@@ -98,7 +99,11 @@ void machine_require(struct machine *machine, struct program *program, slot outp
 
 void machine_run(struct machine *machine, const struct program *program)
 {
-    machine->arithmetic->run(machine->registers, program->code, program->count);
+    size_t stride = machine->precision > SLOW_PRECISION ? 1 : LONGEST_RUN;
+    for (size_t done = 0; done < program->count && !(done && deadline_passed(machine->deadline));
+         done += stride)
+        machine->arithmetic->run(machine->registers, program->code + done,
+                                 program->count - done < stride ? program->count - done : stride);
 }
 
 void machine_load(struct machine *machine, slot input, const double *lo, const double *hi)

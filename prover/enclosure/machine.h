@@ -5,6 +5,8 @@
 
 /* Steps of this precision may run in binary64. MPFI gives them some bits more, at no cost. */
 enum { BASE_PRECISION = 53 };
+/* Beyond this, single operations take long enough for the deadline to be polled between them. */
+enum { SLOW_PRECISION = 1024 };
 
 struct machine {
     const struct tape *tape;
@@ -32,6 +34,7 @@ void machine_begin(struct machine *machine);
 /* Extends the program to compute `output`. What needs no input is computed at once. Past the
  * deadline that may be skipped, which leaves the whole line: no truth value is certain of it. */
 void machine_require(struct machine *machine, struct program *program, slot output);
+/* Past the deadline it may stop short, so whoever concludes anything must ask terms_stopped. */
 void machine_run(struct machine *machine, const struct program *program);
 
 /* One value for each lane. */

@@ -60,10 +60,11 @@ static void narrow_switches(struct quadrature *q, slot from, slot to)
         if (!term_moves(terms, u, x))
             continue;
         slot slope = scene_value(q->cell, term_derivative(terms, u, x));
-        slot monotone = BOTH(scene_sure(q->cell, smoothness_of(terms, u, x)),
-                             EITHER(OP2(AT_MOST, SLOT_ZERO, slope), OP2(AT_MOST, slope, SLOT_ZERO)));
-        slot span = OP3(SELECT, monotone, OP2(HULL, scene_value(ends[0], u), scene_value(ends[1], u)),
-                        SLOT_ANY);
+        slot monotone =
+            BOTH(scene_sure(q->cell, smoothness_of(terms, u, x)),
+                 EITHER(OP2(AT_MOST, SLOT_ZERO, slope), OP2(AT_MOST, slope, SLOT_ZERO)));
+        slot span = OP3(SELECT, monotone,
+                        OP2(HULL, scene_value(ends[0], u), scene_value(ends[1], u)), SLOT_ANY);
         scene_narrow(q->cell, u, span);
         if (t->arity == 2)
             scene_narrow(q->cell, term_minus(terms, t->arg[0], t->arg[1]), OP1(NEG, span));
@@ -88,8 +89,9 @@ static slot axis_error(struct quadrature *q, size_t i, slot middle, slot half)
                                              OP2(MUL, reach, OP2(SUB, r, inverse)));
     q->analytic[i] = f.analytic;
     q->modulus[i] = f.modulus;
-    q->smooth = BOTH(q->smooth, BOTH(f.analytic, BOTH(OP2(LESS, SLOT_ONE, r),
-                                                      OP2(LESS, SLOT_ONE, q->points[i]))));
+    q->smooth =
+        BOTH(q->smooth,
+             BOTH(f.analytic, BOTH(OP2(LESS, SLOT_ONE, r), OP2(LESS, SLOT_ONE, q->points[i]))));
     slot decay = OP2(POW, SQUARED(inverse), OP2(SUB, q->points[i], SLOT_ONE));
     return OP2(DIV, OP2(MUL, f.modulus, decay), OP2(SUB, SQUARED(r), SLOT_ONE));
 }
@@ -204,7 +206,8 @@ static bool sum_nodes(struct quadrature *q, const struct cell *cell, size_t axis
     const struct arithmetic *arithmetic = machine->arithmetic;
     unsigned n = cell->points[axis];
     bool last = axis + 1 == q->count;
-    const struct gauss_rule *rule = arithmetic->lanes > 1 ? rule_in_doubles(q, n, node, weight) : NULL;
+    const struct gauss_rule *rule =
+        arithmetic->lanes > 1 ? rule_in_doubles(q, n, node, weight) : NULL;
     for (unsigned i = 0; i < n; i += last ? arithmetic->lanes : 1) {
         if (rule && last) {
             machine_load(machine, q->node[axis], rule->node_lo + i, rule->node_hi + i);
@@ -212,21 +215,25 @@ static bool sum_nodes(struct quadrature *q, const struct cell *cell, size_t axis
         } else if (rule) {
             machine_fill(machine, q->node[axis], rule->node_lo[i], rule->node_hi[i]);
             machine_fill(machine, q->weight[axis], rule->weight_lo[i], rule->weight_hi[i]);
-        } else if (arithmetic->lanes == 1 && gauss_legendre(n, i, machine->precision, node, weight)) {
+        } else if (arithmetic->lanes == 1 &&
+                   gauss_legendre(n, i, machine->precision, node, weight)) {
             arithmetic->load_lane(machine->registers, q->node[axis], 0, node);
             arithmetic->load_lane(machine->registers, q->weight[axis], 0, weight);
         } else {
             return false;
         }
+        if ((!last || machine->precision > SLOW_PRECISION) && deadline_passed(machine->deadline))
+            return false;
         if (last)
             machine_run(machine, &q->node_program);
-        else if (deadline_passed(machine->deadline) || !sum_nodes(q, cell, axis + 1, node, weight))
+        else if (!sum_nodes(q, cell, axis + 1, node, weight))
             return false;
     }
     return true;
 }
 
-static bool add_gauss_sum(struct quadrature *q, const struct cell *cell, mpfi_ptr part, mpfi_ptr total)
+static bool add_gauss_sum(struct quadrature *q, const struct cell *cell, mpfi_ptr part,
+                          mpfi_ptr total)
 {
     struct machine *machine = q->machine;
     mpfi_t sum;
@@ -254,7 +261,8 @@ bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_on
     mpfi_t part;
     mpfi_init2(part, machine->precision);
     machine->arithmetic->read_lane(machine->registers, gauss ? q->error : q->crude, 0, part);
-    bool shown = (machine_certain(machine, gauss ? q->smooth : q->defined) & 1) && mpfi_bounded_p(part);
+    bool shown =
+        (machine_certain(machine, gauss ? q->smooth : q->defined) & 1) && mpfi_bounded_p(part);
     mpfi_add(total, total, part);
     shown = shown && (!gauss || error_only || add_gauss_sum(q, cell, part, total));
     mpfi_clear(part);

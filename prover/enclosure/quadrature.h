@@ -40,8 +40,8 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
                         long precision);
 void quadrature_load(const struct quadrature *q, struct machine *machine, const struct cell *cell);
 
-/* Adds the cell's integral to `total`, less its Gauss sum if `error_only`. False if the integrand is
- * not shown to be defined and bounded on the cell, and analytic on its ellipses. */
+/* Adds the cell's integral to `total`, less its Gauss sum if `error_only`. False if the integrand
+ * is not shown to be defined and bounded on the cell, and analytic on its ellipses. */
 bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total);
 
 /* The Gauss sum of a cell, as a term. */

@@ -133,8 +133,8 @@ static slot nonzero_sum(struct scene *scene, term t)
     slot a = scene_value(scene, t->arg[0]);
     slot b = scene_value(scene, t->arg[1]);
     b = t->kind == TERM_SUB ? OP1(NEG, b) : b;
-    slot one_sign = EITHER(OP2(AT_MOST, SLOT_ZERO, OP2(MIN, a, b)),
-                           OP2(AT_MOST, OP2(MAX, a, b), SLOT_ZERO));
+    slot one_sign =
+        EITHER(OP2(AT_MOST, SLOT_ZERO, OP2(MIN, a, b)), OP2(AT_MOST, OP2(MAX, a, b), SLOT_ZERO));
     slot first = nonzero(scene, t->arg[0]);
     return BOTH(one_sign, EITHER(first, nonzero(scene, t->arg[1])));
 }
@@ -166,7 +166,8 @@ static slot nonzero_by_form(struct scene *scene, term t)
     case TERM_SIN:
         return BOTH(nonzero(scene, a), scene_sure(scene, AND(LESS(a, PI), LESS(NEG(PI), a))));
     case TERM_COS:
-        return scene_sure(scene, AND(LESS(a, DIV(PI, NUMBER(2))), LESS(DIV(NEG(PI), NUMBER(2)), a)));
+        return scene_sure(scene,
+                          AND(LESS(a, DIV(PI, NUMBER(2))), LESS(DIV(NEG(PI), NUMBER(2)), a)));
     default:
         return zero_only_at_zero & TERM_BIT(t->kind) ? nonzero(scene, a) : SLOT_ZERO;
     }
@@ -206,9 +207,10 @@ static slot sure_comparison(struct scene *scene, term p)
     term a = p->arg[0];
     term b = p->arg[1];
     /* floor(u) <= u < floor(u) + 1 */
-    if (p->kind == TERM_AT_MOST ? a->kind == TERM_FLOOR && a->arg[0] == b
-                                : p->kind == TERM_LESS && b->kind == TERM_ADD && b->arg[1] == tape->terms->one &&
-                                      b->arg[0]->kind == TERM_FLOOR && b->arg[0]->arg[0] == a)
+    if (p->kind == TERM_AT_MOST
+            ? a->kind == TERM_FLOOR && a->arg[0] == b
+            : p->kind == TERM_LESS && b->kind == TERM_ADD && b->arg[1] == tape->terms->one &&
+                  b->arg[0]->kind == TERM_FLOOR && b->arg[0]->arg[0] == a)
         return SLOT_ONE;
     if (p->kind == TERM_AT_MOST || p->kind == TERM_EQUAL) {
         slot up = a == b ? SLOT_ONE : sure_order(scene, ARITH_AT_MOST, a, b);

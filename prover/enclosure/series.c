@@ -109,8 +109,9 @@ static slot compute(struct series *series, term t, unsigned k)
     default:
         if (PIECEWISE_KINDS & TERM_BIT(t->kind))
             return of_branches(series, t, k);
-        return chain_operand(t) ? of_function(series, chain_operand(t), chain_slope(tape->terms, t), k)
-                                : SLOT_ANY;
+        return chain_operand(t)
+                   ? of_function(series, chain_operand(t), chain_slope(tape->terms, t), k)
+                   : SLOT_ANY;
     }
 }
 

@@ -8,6 +8,7 @@
 
 /* Short runs keep the rounding errors of a running sum small. */
 enum { RUN_LENGTH = 32 };
+enum { MOST_SUMMANDS = 1 << 30 };
 
 struct summation {
     struct machine *machine;
@@ -68,7 +69,8 @@ bool summation_enclose(struct region *region, term sum, const struct arithmetic 
     long first = 0;
     long last = 0;
     if (range->arg[2]->kind != TERM_WHERE || !term_to_long(range->arg[0], &first) ||
-        !term_to_long(range->arg[1], &last) || (labs(first) | labs(last)) >> 52)
+        !term_to_long(range->arg[1], &last) || (labs(first) | labs(last)) >> 52 ||
+        last - first > MOST_SUMMANDS / (1 + precision / 64 * (precision / 64)))
         return false;
     struct arena scratch = {0};
     struct tape *tape = tape_create(region->terms, &scratch);

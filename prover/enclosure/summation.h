@@ -3,7 +3,8 @@
 
 #include "enclosure/region.h"
 
-/* False unless the sum has one range, whose ends are integers below 2^52 in size, and each of its
- * terms is shown to have a value and a bounded enclosure throughout the region. */
+/* False unless the sum has one range, whose ends are integers below 2^52 in size and at most 2^30
+ * apart (less at high precision), and each of its terms is shown to have a value and a bounded
+ * enclosure throughout the region. */
 bool summation_enclose(struct region *region, term sum, const struct arithmetic *fast,
                        long precision, mpfi_ptr total);

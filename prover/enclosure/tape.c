@@ -13,14 +13,15 @@ unsigned tape_operand_count(uint32_t op)
 static slot *place_of(const struct tape *tape, const struct tape_node *node)
 {
     const struct instruction *code = &node->code;
-    uint64_t hash = hash_mix(hash_mix((uintptr_t)node->constant, (uint64_t)code->op << 32 | code->a),
-                             (uint64_t)code->b << 32 | code->c);
+    uint64_t hash =
+        hash_mix(hash_mix((uintptr_t)node->constant, (uint64_t)code->op << 32 | code->a),
+                 (uint64_t)code->b << 32 | code->c);
     for (;; hash++) {
         slot *place = &tape->index[hash & (2 * tape->capacity - 1)];
         const struct tape_node *other = &tape->nodes[*place];
-        if (!*place || (other->code.op == code->op && other->code.a == code->a &&
-                        other->code.b == code->b && other->code.c == code->c &&
-                        other->constant == node->constant))
+        if (!*place ||
+            (other->code.op == code->op && other->code.a == code->a && other->code.b == code->b &&
+             other->code.c == code->c && other->constant == node->constant))
             return place;
     }
 }
@@ -73,8 +74,8 @@ struct tape *tape_create(struct terms *terms, struct arena *arena)
 
 slot tape_input(struct tape *tape)
 {
-    return append(tape,
-                  (struct tape_node){.code = {.op = TAPE_INPUT, .a = (slot)tape->count}, .varies = true});
+    return append(tape, (struct tape_node){.code = {.op = TAPE_INPUT, .a = (slot)tape->count},
+                                           .varies = true});
 }
 
 slot tape_constant(struct tape *tape, term constant)

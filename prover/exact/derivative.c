@@ -116,7 +116,10 @@ static term of_operation(struct terms *terms, term t, term variable)
 static term through_end(struct terms *terms, term integral, term end, term variable)
 {
     term speed = term_derivative(terms, end, variable);
-    return speed == terms->zero ? speed : MUL(head_operand(terms, TERM_INTEGRAL, term_open(terms, integral->arg[0], end)), speed);
+    return speed == terms->zero
+               ? speed
+               : MUL(head_operand(terms, TERM_INTEGRAL, term_open(terms, integral->arg[0], end)),
+                     speed);
 }
 
 static term differentiate(struct terms *terms, term t, term variable)
@@ -128,7 +131,8 @@ static term differentiate(struct terms *terms, term t, term variable)
         return either(terms, t->arg[0], term_derivative(terms, t->arg[1], variable),
                       term_derivative(terms, t->arg[2], variable));
     if (t->kind == TERM_INTEGRAL)
-        return SUB(through_end(terms, t, t->arg[0]->arg[1], variable), through_end(terms, t, t->arg[0]->arg[0], variable));
+        return SUB(through_end(terms, t, t->arg[0]->arg[1], variable),
+                   through_end(terms, t, t->arg[0]->arg[0], variable));
     if (t->kind == TERM_BINOMIAL)
         return term_derivative(terms, expand_binomial(terms, t), variable);
     if ((t->kind >= TERM_ADD && t->kind <= TERM_MAX) || t->kind == TERM_NEG || t->kind == TERM_ABS)

@@ -77,7 +77,8 @@ static term own_condition(struct terms *terms, term t, enum level level, term mo
     case TERM_BINOMIAL:
         if (level == HAS_VALUE)
             return is_integer(terms, x);
-        return AND(is_integer(terms, x), condition(terms, expand_binomial(terms, t), level, moving));
+        return AND(is_integer(terms, x),
+                   condition(terms, expand_binomial(terms, t), level, moving));
     case TERM_SQRT:
     case TERM_XLOGX:
         return term_binary(terms, edge, zero, x);
@@ -145,8 +146,10 @@ static term integral_continuity(struct terms *terms, term t, term moving)
         term_moves(terms, lo, moving) || term_moves(terms, hi, moving))
         return terms->falsity;
     term f = head_operand(terms, TERM_INTEGRAL, range->arg[2]);
-    term tame = AND(continuity_of(terms, f, moving), AT_MOST(APPLY(ABS, f), POW(NUMBER(10), NUMBER(100))));
-    term inside = term_range(terms, range->name, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, hi, range->arg[2]);
+    term tame =
+        AND(continuity_of(terms, f, moving), AT_MOST(APPLY(ABS, f), POW(NUMBER(10), NUMBER(100))));
+    term inside =
+        term_range(terms, range->name, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, hi, range->arg[2]);
     return AND(AND(domain_of_ends(terms, range), AT_MOST(lo, hi)), everywhere(terms, inside, tame));
 }
 
@@ -159,11 +162,16 @@ static term integral_condition(struct terms *terms, term t, enum level level, te
     term y = term_variable(terms, "end of an integral", false);
     if (t->loose || term_contains(t, y))
         return terms->falsity;
-    term smooth = level == SMOOTH ? smoothness_of(terms, head_operand(terms, TERM_INTEGRAL, term_open(terms, range, y)), y) : terms->truth;
+    term smooth =
+        level == SMOOTH
+            ? smoothness_of(terms, head_operand(terms, TERM_INTEGRAL, term_open(terms, range, y)),
+                            y)
+            : terms->truth;
     term needs = APPLY(DEFINED, t);
     for (unsigned i = 0; i < 2; i++)
         if (term_moves(terms, range->arg[i], moving))
-            needs = AND(needs, AND(condition(terms, range->arg[i], level, moving), term_replace(terms, smooth, y, range->arg[i])));
+            needs = AND(needs, AND(condition(terms, range->arg[i], level, moving),
+                                   term_replace(terms, smooth, y, range->arg[i])));
     return needs;
 }
 
@@ -172,11 +180,13 @@ static term compute(struct terms *terms, term t, enum level level, term moving)
     term a = t->arg[0];
     if (t->kind >= TERM_SUP && t->kind <= TERM_EXISTS) {
         if (level != HAS_VALUE)
-            return t->kind == TERM_INTEGRAL ? integral_condition(terms, t, level, moving) : terms->falsity;
+            return t->kind == TERM_INTEGRAL ? integral_condition(terms, t, level, moving)
+                                            : terms->falsity;
         if (term_is_proposition(t))
             return quantifier_domain(terms, t);
         /* A finite sum or product needs only its terms. */
-        bool finite = (t->kind == TERM_SUM || t->kind == TERM_PRODUCT) && !(t->kinds & TERM_BIT(TERM_INFINITY));
+        bool finite = (t->kind == TERM_SUM || t->kind == TERM_PRODUCT) &&
+                      !(t->kinds & TERM_BIT(TERM_INFINITY));
         return finite ? domain_of_ranges(terms, a) : APPLY(DEFINED, t);
     }
     if (t->kind == TERM_DEFINED || t->kind == TERM_UNDEFINED)

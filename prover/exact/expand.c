@@ -33,7 +33,9 @@ static term join(struct expansion *expansion, enum term_kind head, term range, t
         if (++expansion->members > MOST_MEMBERS)
             terms->exhausted = "a range is too long to write out";
         /* As a range of its own, a member is written out once for all the ranges that have it. */
-        return expand(expansion, term_unary(terms, head, term_remake(terms, range, (term[]){first, first, range->arg[2]})));
+        return expand(expansion,
+                      term_unary(terms, head,
+                                 term_remake(terms, range, (term[]){first, first, range->arg[2]})));
     }
     term left = join(expansion, head, range, first, count / 2);
     if (terms_stopped(terms) || left == (head == TERM_EXISTS ? terms->truth : terms->falsity))

@@ -5,7 +5,7 @@
 #include "exact/power.h"
 #include "term/build.h"
 
-enum { DEEPEST_ANALYSIS = 40 };
+enum { DEEPEST_ANALYSIS = 40, LONGEST_ANALYSIS = 20000 };
 
 /* Says f = (coefficient + o(1)) exp(scale) log^logs s, where the coefficient is free of s and may
  * be zero. With no coefficient, f is only O() of that. With no `logs`, nothing is known. */
@@ -18,7 +18,7 @@ struct analysis {
     struct algebra *algebra;
     struct terms *terms;
     term s;
-    unsigned depth;
+    unsigned depth, steps;
 };
 
 enum order { SLOWER = -1, ALIKE, FASTER, INCOMPARABLE };
@@ -52,7 +52,8 @@ static enum order compare(struct analysis *analysis, struct growth a, struct gro
         return a.logs == b.logs ? ALIKE : LESS(a.logs, b.logs) == terms->truth ? SLOWER : FASTER;
     struct growth g = of_polynomial(analysis, gap);
     int sign = leading_sign(analysis, g);
-    enum order against_log = sign ? compare(analysis, g, (struct growth){.logs = terms->one}) : SLOWER;
+    enum order against_log =
+        sign ? compare(analysis, g, (struct growth){.logs = terms->one}) : SLOWER;
     if (against_log != ALIKE && against_log != FASTER)
         return INCOMPARABLE;
     return sign > 0 ? FASTER : SLOWER;
@@ -94,8 +95,9 @@ static struct growth of_function(struct analysis *analysis, term atom)
     case TERM_ERF:
     case TERM_ATAN:
         if (leading_sign(analysis, u) && compare(analysis, u, tends_to(analysis, NULL)) == FASTER)
-            return tends_to(analysis, MUL(NUMBER(leading_sign(analysis, u)),
-                                          atom->kind == TERM_ERF ? terms->one : DIV(PI, NUMBER(2))));
+            return tends_to(analysis,
+                            MUL(NUMBER(leading_sign(analysis, u)),
+                                atom->kind == TERM_ERF ? terms->one : DIV(PI, NUMBER(2))));
         break;
     case TERM_SIN:
     case TERM_COS:
@@ -153,7 +155,8 @@ static struct growth of_monomial(struct analysis *analysis, const struct monomia
 static struct growth of_polynomial(struct analysis *analysis, struct polynomial p)
 {
     struct terms *terms = analysis->terms;
-    if (analysis->depth >= DEEPEST_ANALYSIS || terms_stopped(terms))
+    if (analysis->depth >= DEEPEST_ANALYSIS || analysis->steps++ >= LONGEST_ANALYSIS ||
+        terms_stopped(terms))
         return unknown;
     analysis->depth++;
     struct growth sum = p.count ? of_monomial(analysis, p.items) : tends_to(analysis, terms->zero);
@@ -172,7 +175,7 @@ static struct growth of_polynomial(struct analysis *analysis, struct polynomial 
 
 term growth_limit(struct algebra *algebra, term t, term s)
 {
-    struct analysis analysis = {algebra, algebra->terms, s, 0};
+    struct analysis analysis = {algebra, algebra->terms, s, 0, 0};
     struct polynomial p = normal_form(algebra, t);
     term sum = algebra->terms->zero;
     algebra->overflow = false;
@@ -186,7 +189,7 @@ term growth_limit(struct algebra *algebra, term t, term s)
 bool growth_integrable(struct algebra *algebra, term t, term s)
 {
     struct terms *terms = algebra->terms;
-    struct analysis analysis = {algebra, terms, s, 0};
+    struct analysis analysis = {algebra, terms, s, 0, 0};
     struct polynomial p = normal_form(algebra, MUL(t, s));
     algebra->overflow = false;
     for (size_t i = 0; i < p.count; i++)

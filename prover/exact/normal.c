@@ -65,7 +65,8 @@ unsigned normal_signs(struct algebra *algebra, struct polynomial p)
             read_facts(algebra);
         signs &= ~(unsigned)table_get(&algebra->fact_signs, key, 0).number;
     }
-    return signs ? oriented(p, signs) : MAY_BE_POSITIVE; /* no sign, no point: any answer is right */
+    return signs ? oriented(p, signs)
+                 : MAY_BE_POSITIVE; /* no sign, no point: any answer is right */
 }
 
 /* The same function by others, or NULL. */
@@ -121,8 +122,8 @@ static struct polynomial odd_function(struct algebra *algebra, enum term_kind ki
     struct terms *terms = algebra->terms;
     unsigned signs = kind == TERM_CBRT ? normal_signs(algebra, p) : ANY_SIGN;
     bool one_sign = !(signs & MAY_BE_NEGATIVE) || !(signs & MAY_BE_POSITIVE);
-    bool flip = one_sign ? signs & MAY_BE_NEGATIVE
-                         : p.count && literal_sign(p.items->coefficient) < 0;
+    bool flip =
+        one_sign ? signs & MAY_BE_NEGATIVE : p.count && literal_sign(p.items->coefficient) < 0;
     term sign = NUMBER(flip ? -1 : 1);
     p = polynomial_scale(algebra, p, sign);
     if (one_sign)
@@ -172,10 +173,12 @@ static struct polynomial polygamma_form(struct algebra *algebra, term n, struct 
     term x = polynomial_term(algebra, p);
     term next = ADD(n, terms->one);
     long size = 0;
-    if (!term_to_long(APPLY(FLOOR, NEG(polynomial_coefficient(algebra, p, NULL))), &size) || size < 0 || size > LONGEST_GAMMA_SHIFT)
+    if (!term_to_long(APPLY(FLOOR, NEG(polynomial_coefficient(algebra, p, NULL))), &size) ||
+        size < 0 || size > LONGEST_GAMMA_SHIFT)
         return polynomial_atom(algebra, term_binary(terms, TERM_POLYGAMMA, n, x));
     term step = DIV(MUL(POW(NUMBER(-1), n), APPLY(GAMMA, next)), POW(x, next));
-    return normal_form(algebra, SUB(term_binary(terms, TERM_POLYGAMMA, n, ADD(x, terms->one)), step));
+    return normal_form(algebra,
+                       SUB(term_binary(terms, TERM_POLYGAMMA, n, ADD(x, terms->one)), step));
 }
 
 /* t with every range called "t", so that the names of bound variables do not matter. */
@@ -216,8 +219,8 @@ static struct polynomial quotient_form(struct algebra *algebra, struct polynomia
     term x = divisor->arg[0];
     term y = divisor->arg[1];
     if (divisor->kind == TERM_MUL)
-        return polynomial_multiply(algebra, a,
-                                   normal_form(algebra, MUL(DIV(terms->one, x), DIV(terms->one, y))));
+        return polynomial_multiply(
+            algebra, a, normal_form(algebra, MUL(DIV(terms->one, x), DIV(terms->one, y))));
     if (divisor->kind == TERM_POW && y->kind == TERM_NUMBER && literal_sign(y) > 0)
         return polynomial_multiply(algebra, a, normal_form(algebra, POW(x, NEG(y))));
     return polynomial_divide(algebra, a, normal_form(algebra, divisor));

@@ -9,7 +9,8 @@
 #define COMPARISON_KINDS                                                                           \
     (TERM_BIT(TERM_LESS) | TERM_BIT(TERM_AT_MOST) | TERM_BIT(TERM_EQUAL) | TERM_BIT(TERM_UNEQUAL))
 
-/* Where `condition` holds, the term and `value` are the same, and have a value at the same points. */
+/* Where `condition` holds, the term and `value` are the same, and have a value at the same points.
+ */
 struct branch {
     term condition, value;
 };
@@ -17,5 +18,6 @@ struct branch {
 /* `choice` is 0 or 1, and for floor any integer term. The condition is NULL for a wrong choice. */
 struct branch piecewise_branch(struct terms *terms, term t, term choice);
 
-/* For abs, min, max and comparisons, the term whose sign picks the branch; for floor, its operand. */
+/* For abs, min, max and comparisons, the term whose sign picks the branch; for floor, its operand.
+ */
 term piecewise_switch(struct terms *terms, term t);

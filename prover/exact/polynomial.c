@@ -192,8 +192,8 @@ struct polynomial monomial_without(struct algebra *algebra, const struct monomia
 {
     struct monomial before = {.count = skip, .factors = m->factors};
     struct monomial after = {.count = m->count - skip - 1, .factors = m->factors + skip + 1};
-    return single(algebra, (struct monomial){m->coefficient, m->count - 1,
-                                             joined(algebra, &before, &after)});
+    return single(
+        algebra, (struct monomial){m->coefficient, m->count - 1, joined(algebra, &before, &after)});
 }
 
 term polynomial_number(const struct algebra *algebra, struct polynomial p)

@@ -189,7 +189,8 @@ struct polynomial polynomial_exp(struct algebra *algebra, struct polynomial p)
             powers = polynomial_multiply(algebra, powers,
                                          polynomial_power(algebra, base, p.items[i].coefficient));
         } else {
-            push(algebra, &list, APPLY(EXP, polynomial_term(algebra, unit)), p.items[i].coefficient);
+            push(algebra, &list, APPLY(EXP, polynomial_term(algebra, unit)),
+                 p.items[i].coefficient);
         }
     }
     return polynomial_multiply(algebra, powers,
@@ -221,19 +222,21 @@ struct polynomial polynomial_raise(struct algebra *algebra, struct polynomial ba
         return polynomial_power(algebra, base, number);
     unsigned signs = normal_signs(algebra, base);
     if (signs == MAY_BE_POSITIVE)
-        return polynomial_exp(algebra,
-                              polynomial_multiply(algebra, exponent, polynomial_log(algebra, base)));
+        return polynomial_exp(
+            algebra, polynomial_multiply(algebra, exponent, polynomial_log(algebra, base)));
     if (signs == MAY_BE_NEGATIVE && polynomial_number(algebra, base) != NUMBER(-1)) {
         struct polynomial size = polynomial_scale(algebra, base, NUMBER(-1));
         struct polynomial sign =
             polynomial_raise(algebra, polynomial_constant(algebra, NUMBER(-1)), exponent);
         struct polynomial logarithm = polynomial_log(algebra, size);
         return polynomial_multiply(
-            algebra, sign, polynomial_exp(algebra, polynomial_multiply(algebra, exponent, logarithm)));
+            algebra, sign,
+            polynomial_exp(algebra, polynomial_multiply(algebra, exponent, logarithm)));
     }
     /* b^(y + n) = b^y b^n for an integer n and b != 0; (-1)^y ignores even parts of y. */
-    term shift = signs & MAY_BE_ZERO ? terms->zero
-                                     : APPLY(FLOOR, polynomial_coefficient(algebra, exponent, NULL));
+    term shift = signs & MAY_BE_ZERO
+                     ? terms->zero
+                     : APPLY(FLOOR, polynomial_coefficient(algebra, exponent, NULL));
     exponent = polynomial_subtract(algebra, exponent, polynomial_constant(algebra, shift));
     struct polynomial kept = {0};
     for (size_t i = 0; i < exponent.count; i++) {

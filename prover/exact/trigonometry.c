@@ -13,8 +13,12 @@ static struct polynomial sine_of_twelfths(struct algebra *algebra, unsigned long
     unsigned long half = k % 12;
     term root2 = APPLY(SQRT, NUMBER(2));
     term root6 = APPLY(SQRT, NUMBER(6));
-    term quadruple[] = {terms->zero,           SUB(root6, root2),       NUMBER(2),
-                        APPLY(SQRT, NUMBER(8)), APPLY(SQRT, NUMBER(12)), ADD(root6, root2),
+    term quadruple[] = {terms->zero,
+                        SUB(root6, root2),
+                        NUMBER(2),
+                        APPLY(SQRT, NUMBER(8)),
+                        APPLY(SQRT, NUMBER(12)),
+                        ADD(root6, root2),
                         NUMBER(4)};
     return normal_form(algebra,
                        DIV(quadruple[half > 6 ? 12 - half : half], NUMBER(k < 12 ? 4 : -4)));
@@ -44,9 +48,11 @@ static struct polynomial without_whole_turns(struct algebra *algebra, struct pol
     struct polynomial rest = angle;
     for (size_t i = 0; i < angle.count; i++)
         for (size_t j = 0; j < angle.items[i].count; j++) {
-            if (angle.items[i].factors[j].atom != PI || angle.items[i].factors[j].exponent != terms->one)
+            if (angle.items[i].factors[j].atom != PI ||
+                angle.items[i].factors[j].exponent != terms->one)
                 continue;
-            struct polynomial turns = polynomial_scale(algebra, monomial_without(algebra, &angle.items[i], j), FRACTION(1, 2));
+            struct polynomial turns = polynomial_scale(
+                algebra, monomial_without(algebra, &angle.items[i], j), FRACTION(1, 2));
             if (polynomial_term(algebra, turns)->integer)
                 rest = polynomial_subtract(algebra, rest, polynomial_item(angle, i));
         }
@@ -67,11 +73,11 @@ struct polynomial polynomial_wave(struct algebra *algebra, enum term_kind kind,
     unsigned long k =
         mpz_fdiv_ui(mpq_numref(twelfths->number), TWELFTHS_IN_A_TURN) + (kind == TERM_COS ? 6 : 0);
     struct polynomial r = polynomial_subtract(algebra, angle, normal_form(algebra, MUL(turns, PI)));
-    return polynomial_add(
-        algebra,
-        polynomial_multiply(algebra, plain_wave(algebra, TERM_SIN, r),
-                            sine_of_twelfths(algebra, k + 6)),
-        polynomial_multiply(algebra, plain_wave(algebra, TERM_COS, r), sine_of_twelfths(algebra, k)));
+    return polynomial_add(algebra,
+                          polynomial_multiply(algebra, plain_wave(algebra, TERM_SIN, r),
+                                              sine_of_twelfths(algebra, k + 6)),
+                          polynomial_multiply(algebra, plain_wave(algebra, TERM_COS, r),
+                                              sine_of_twelfths(algebra, k)));
 }
 
 static bool is_wave(struct factor f, long *power)
@@ -103,7 +109,8 @@ static struct polynomial times_wave(struct algebra *algebra, struct polynomial p
             at++;
         struct polynomial part =
             at == m->count
-                ? polynomial_multiply(algebra, polynomial_item(p, i), polynomial_atom(algebra, wave))
+                ? polynomial_multiply(algebra, polynomial_item(p, i),
+                                      polynomial_atom(algebra, wave))
                 : polynomial_multiply(algebra, monomial_without(algebra, m, at),
                                       product_of_waves(algebra, m->factors[at].atom, wave));
         sum = polynomial_add(algebra, sum, part);

@@ -111,7 +111,8 @@ static bool add_duty(struct tree_check *check, enum box_test test, const struct 
     size_t axis = test >= TEST_LOWER_FACE ? node->index : 0;
     if (node->count != (test == TEST_WEIGHTED ? 1 + problem->constraint_count : 0))
         return refuse(check->step, "a leaf has the wrong count of numbers");
-    double *data = memcpy(check->pool + check->count * check->stride, box, check->side_count * sizeof *box);
+    double *data =
+        memcpy(check->pool + check->count * check->stride, box, check->side_count * sizeof *box);
     for (size_t i = 0; i < problem->axis_count; i++)
         data[check->side_count + i] = (double)(node->index >> i & 1);
     for (size_t j = 0; j < node->count; j++) {

@@ -42,10 +42,12 @@ static bool move_to_start(struct application *step, bool rising)
     struct region *others = region_release(step->goal.region, x);
     struct region *inside = region_assume(others, AND(beyond, before));
     return require(step, AND(strictly ? beyond : from, far)) &&
-           require_in(step, region_assume(others, AND(from, far)),
-                      AND(continuity_of(terms, p->arg[0], x), continuity_of(terms, p->arg[1], x))) &&
+           require_in(
+               step, region_assume(others, AND(from, far)),
+               AND(continuity_of(terms, p->arg[0], x), continuity_of(terms, p->arg[1], x))) &&
            require_in(step, inside, smoothness_of(terms, g, x)) &&
-           require_in(step, inside, term_binary(terms, sign, terms->zero, rising ? slope : NEG(slope))) &&
+           require_in(step, inside,
+                      term_binary(terms, sign, terms->zero, rising ? slope : NEG(slope))) &&
            require(step, term_replace(terms, strictly ? AT_MOST(p->arg[0], p->arg[1]) : p, x, a));
 }
 

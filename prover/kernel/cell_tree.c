@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double most_nodes_in_a_cell = 0x1p24;
+static const double most_nodes_in_a_cell = 0x1p20;
 
 struct cell_walk {
     struct application *step;
@@ -25,7 +25,8 @@ static bool add_leaf(struct cell_walk *walk, const struct tree_node *node, struc
     bool gauss = node->letter == 'g';
     if (gauss ? node->count != 2 * walk->q.count : node->letter != 'n' || node->count)
         return refuse(step, "the tree has an unknown leaf");
-    double nodes = 1;
+    double limbs = ceil((double)walk->q.machine->precision / 256);
+    double nodes = limbs * limbs; /* precise ones count for more */
     cell->points[0] = 0;
     for (size_t i = 0; gauss && i < walk->q.count; i++) {
         double n = node->numbers[2 * i];
@@ -116,7 +117,8 @@ bool rule_quadrature(struct application *step)
 {
     struct bounds b;
     long precision = 0;
-    return claim_bounds(step, TERM_BIT(TERM_INTEGRAL), &b) && precision_argument(step, 0, &precision) &&
+    return claim_bounds(step, TERM_BIT(TERM_INTEGRAL), &b) &&
+           precision_argument(step, 0, &precision) &&
            (!step->tree || integrate(&(struct cell_walk){.step = step}, b, precision));
 }
 

@@ -39,7 +39,8 @@ static char *place_point(struct arena *arena, const char *sign, const char *digi
     if (exponent >= 0 && exponent < (long)sizeof zeros)
         return arena_format(arena, "%s%.*s%.*s", sign, length, digits, (int)exponent, zeros);
     if (exponent < 0 && before > 0)
-        return arena_format(arena, "%s%.*s.%.*s", sign, (int)before, digits, (int)-exponent, digits + before);
+        return arena_format(arena, "%s%.*s.%.*s", sign, (int)before, digits, (int)-exponent,
+                            digits + before);
     if (exponent < 0 && -before < (long)sizeof zeros)
         return arena_format(arena, "%s0.%.*s%.*s", sign, (int)-before, zeros, length, digits);
     return arena_format(arena, "%s%c%s%.*se%ld", sign, *digits, length > 1 ? "." : "", length - 1,
@@ -57,7 +58,8 @@ char *decimal_exact(struct arena *arena, mpq_srcptr q)
         mpz_divexact(scaled, scaled, mpq_denref(q));
         mpz_mul(scaled, scaled, mpq_numref(q));
         mpz_abs(scaled, scaled);
-        char *digits = mpz_get_str(ARENA_NEW(arena, char, mpz_sizeinbase(scaled, 10) + 2), 10, scaled);
+        char *digits =
+            mpz_get_str(ARENA_NEW(arena, char, mpz_sizeinbase(scaled, 10) + 2), 10, scaled);
         text = place_point(arena, mpq_sgn(q) < 0 ? "-" : "", digits, -(long)places);
     }
     mpz_clear(scaled);

@@ -41,7 +41,8 @@ bool rule_taylor(struct application *step)
     term derivative = f;
     for (long k = 0; k < n; k++) {
         derivative = k ? term_derivative(terms, derivative, x) : f;
-        term coefficient = DIV(term_replace(terms, derivative, x, terms->zero), APPLY(GAMMA, NUMBER(k + 1)));
+        term coefficient =
+            DIV(term_replace(terms, derivative, x, terms->zero), APPLY(GAMMA, NUMBER(k + 1)));
         sum = ADD(sum, MUL(coefficient, POW(x, NUMBER(k))));
     }
     return require_expanded(step, f, sum, term_between(terms, 0, step->arg[3], r, step->arg[4]));
@@ -53,7 +54,8 @@ static term series_term(struct terms *terms, enum term_kind kind, term u, long k
     static const struct {
         long above;
         unsigned long below;
-    } bernoulli[STIRLING_TERMS] = {{1, 6}, {-1, 30}, {1, 42}, {-1, 30}, {5, 66}, {-691, 2730}, {7, 6}};
+    } bernoulli[STIRLING_TERMS] = {{1, 6},  {-1, 30},     {1, 42}, {-1, 30},
+                                   {5, 66}, {-691, 2730}, {7, 6}};
     term coefficient = terms->one;
     for (long j = 1; kind == TERM_ERF && j <= k; j++)
         coefficient = MUL(coefficient, FRACTION(1 - 2 * j, 2));
@@ -75,7 +77,8 @@ bool rule_asymptotic(struct application *step)
     long n = natural_argument(step, 1);
     term share = step->arg[2];
     term one = terms->one;
-    uint64_t kinds = TERM_BIT(TERM_ERF) | TERM_BIT(TERM_GAMMA) | TERM_BIT(TERM_ATAN) | TERM_BIT(TERM_ASIN);
+    uint64_t kinds =
+        TERM_BIT(TERM_ERF) | TERM_BIT(TERM_GAMMA) | TERM_BIT(TERM_ATAN) | TERM_BIT(TERM_ASIN);
     bool digamma = t->kind == TERM_POLYGAMMA && t->arg[0] == terms->zero;
     if ((!(kinds & TERM_BIT(t->kind)) && !digamma) || n >= STIRLING_TERMS)
         return refuse(step, "the term has no such expansion");
@@ -94,7 +97,8 @@ bool rule_asymptotic(struct application *step)
     else if (t->kind == TERM_ATAN)
         sum = SUB(right_angle, APPLY(ATAN, DIV(one, u)));
     else
-        sum = SUB(right_angle, MUL(NUMBER(2), APPLY(ASIN, APPLY(SQRT, DIV(SUB(one, u), NUMBER(2))))));
+        sum =
+            SUB(right_angle, MUL(NUMBER(2), APPLY(ASIN, APPLY(SQRT, DIV(SUB(one, u), NUMBER(2))))));
     return require(step, LESS(terms->zero, u)) &&
            require_expanded(step, t, sum, term_between(terms, 0, terms->zero, share, one));
 }

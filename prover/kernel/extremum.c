@@ -57,7 +57,8 @@ static term lacking(struct application *step, uint64_t kinds)
 bool rule_lacks(struct application *step)
 {
     struct terms *terms = step->terms;
-    term t = lacking(step, EXTREMA | TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT) | TERM_BIT(TERM_INTEGRAL));
+    term t = lacking(step, EXTREMA | TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT) |
+                               TERM_BIT(TERM_INTEGRAL));
     if (!t)
         return false;
     term ranges = t->arg[0];
@@ -69,7 +70,8 @@ bool rule_lacks(struct application *step)
 bool rule_vacant(struct application *step)
 {
     term t = lacking(step, EXTREMA);
-    return t && require(step, quantified(step->terms, TERM_FORALL, t->arg[0], step->terms->falsity));
+    return t &&
+           require(step, quantified(step->terms, TERM_FORALL, t->arg[0], step->terms->falsity));
 }
 
 /* An integral has no value if its integrand has none on an interval (c, d) of its range. */
@@ -104,24 +106,33 @@ bool rule_optimiser(struct application *step)
         return false;
     term range = b.subject->arg[0];
     term where = term_open(terms, range, x);
-    if (x->integer || (range->flags & RANGE_INTEGER) || where->kind != TERM_WHERE || where->arg[1] != x ||
-        where->arg[0]->kind != TERM_AT_MOST)
+    if (x->integer || (range->flags & RANGE_INTEGER) || where->kind != TERM_WHERE ||
+        where->arg[1] != x || where->arg[0]->kind != TERM_AT_MOST)
         return refuse(step, "the term is not the least real point at which an inequality holds");
     const term *sides = where->arg[0]->arg;
     bool maximum = sides[0]->kind == TERM_SUP && !term_contains(sides[0], x);
     term f = sides[maximum];
-    term ranges = term_close(terms, x, range->flags, range->arg[0], range->arg[1], WHERE(terms->truth, f));
+    term ranges =
+        term_close(terms, x, range->flags, range->arg[0], range->arg[1], WHERE(terms->truth, f));
     if (sides[!maximum] != term_unary(terms, maximum ? TERM_SUP : TERM_INF, ranges))
         return refuse(step, "the inequality does not say that a function attains its extremum");
 
     term within = term_between(terms, 0, b.lo, x, b.hi);
     /* An open end must lie outside [lo, hi], or the part would not be closed. */
-    term closed = AND(range->flags & RANGE_OPEN_LOW ? term_between(terms, range->flags, range->arg[0], b.lo, ENDLESS) : terms->truth,
-                      range->flags & RANGE_OPEN_HIGH ? term_between(terms, range->flags, NEG(ENDLESS), b.hi, range->arg[1]) : terms->truth);
+    term closed = AND(range->flags & RANGE_OPEN_LOW
+                          ? term_between(terms, range->flags, range->arg[0], b.lo, ENDLESS)
+                          : terms->truth,
+                      range->flags & RANGE_OPEN_HIGH
+                          ? term_between(terms, range->flags, NEG(ENDLESS), b.hi, range->arg[1])
+                          : terms->truth);
     term best = term_replace(terms, f, x, m);
     struct region *over = region_over(step, x, range, range->flags);
-    return require(step, AND(closed, AND(term_between(terms, 0, b.lo, m, b.hi), term_between(terms, 0, range->arg[0], m, range->arg[1])))) &&
+    return require(step,
+                   AND(closed, AND(term_between(terms, 0, b.lo, m, b.hi),
+                                   term_between(terms, 0, range->arg[0], m, range->arg[1])))) &&
            require_in(step, region_assume(over, within), continuity_of(terms, f, x)) &&
-           require_in(step, region_assume(over, LESS(x, b.lo)), maximum ? LESS(f, best) : LESS(best, f)) &&
-           require_in(step, region_assume(over, LESS(b.hi, x)), maximum ? LESS(f, best) : LESS(best, f));
+           require_in(step, region_assume(over, LESS(x, b.lo)),
+                      maximum ? LESS(f, best) : LESS(best, f)) &&
+           require_in(step, region_assume(over, LESS(b.hi, x)),
+                      maximum ? LESS(f, best) : LESS(best, f));
 }

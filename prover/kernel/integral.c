@@ -34,7 +34,8 @@ static term in_order(struct terms *terms, term range, enum term_kind order)
 static bool runs_over(struct application *step, term t, uint64_t kinds, term variable)
 {
     if (!is_single(t, kinds))
-        return refuse(step, "the term is not an integral or sum over one range, as this rule needs");
+        return refuse(step,
+                      "the term is not an integral or sum over one range, as this rule needs");
     return variable->integer == (t->kind == TERM_SUM) ||
            refuse(step, "a sum needs an integer variable, and an integral a real one");
 }
@@ -45,26 +46,33 @@ static bool require_throughout(struct application *step, term t, term variable, 
     struct terms *terms = step->terms;
     term range = t->arg[0];
     bool sum = t->kind == TERM_SUM;
-    return require(step, sum ? domain_of_ends(terms, range) : in_order(terms, range, TERM_AT_MOST)) &&
+    return require(step,
+                   sum ? domain_of_ends(terms, range) : in_order(terms, range, TERM_AT_MOST)) &&
            require_in(step, region_over(step, variable, range, sum ? 0 : OPEN), claim);
 }
 
 /* For lo <= c <= hi, an integral is the sum of its parts on each side of c, and has a value just
- * when both have. So is a sum, and likewise a product, of its parts up to the integer c and from c + 1, if lo <= c + 1. */
+ * when both have. So is a sum, and likewise a product, of its parts up to the integer c and from c
+ * + 1, if lo <= c + 1. */
 bool rule_split(struct application *step)
 {
     struct terms *terms = step->terms;
     term t = step->arg[0];
     term c = step->arg[1];
-    bool product = t->kind == TERM_PRODUCT && !term_is_infinite(t->arg[0]->arg[0]) && !term_is_infinite(t->arg[0]->arg[1]);
+    bool product = t->kind == TERM_PRODUCT && !term_is_infinite(t->arg[0]->arg[0]) &&
+                   !term_is_infinite(t->arg[0]->arg[1]);
     if (t->kind != TERM_INTEGRAL && !((t->kind == TERM_SUM || product) && c->integer))
-        return refuse(step, "only an integral, or a sum or finite product at an integer, can be split");
+        return refuse(step,
+                      "only an integral, or a sum or finite product at an integer, can be split");
     term lo = t->arg[0]->arg[0];
     term hi = t->arg[0]->arg[1];
     term next = t->kind == TERM_INTEGRAL ? c : ADD(c, terms->one);
-    term inside = AND(term_between(terms, 0, lo, next, ENDLESS), term_between(terms, 0, NEG(ENDLESS), c, hi));
+    term inside =
+        AND(term_between(terms, 0, lo, next, ENDLESS), term_between(terms, 0, NEG(ENDLESS), c, hi));
     return require(step, AND(domain_of(terms, c), inside)) &&
-           require_replaced(step, t, term_binary(terms, product ? TERM_MUL : TERM_ADD, with_ends(terms, t, lo, c), with_ends(terms, t, next, hi)));
+           require_replaced(step, t,
+                            term_binary(terms, product ? TERM_MUL : TERM_ADD,
+                                        with_ends(terms, t, lo, c), with_ends(terms, t, next, hi)));
 }
 
 bool rule_reverse(struct application *step)
@@ -73,7 +81,8 @@ bool rule_reverse(struct application *step)
     term t = step->arg[0];
     if (t->kind != TERM_INTEGRAL)
         return refuse(step, "the term is not an integral");
-    return require_replaced(step, t, NEG(with_ends(terms, t, t->arg[0]->arg[1], t->arg[0]->arg[0])));
+    return require_replaced(step, t,
+                            NEG(with_ends(terms, t, t->arg[0]->arg[1], t->arg[0]->arg[0])));
 }
 
 /* An integrand or summand may give way to one that equals it inside the range. */
@@ -85,7 +94,8 @@ bool rule_inside(struct application *step)
     term g = step->arg[2];
     return runs_over(step, t, TOTALS, x) &&
            require_throughout(step, t, x, EQUAL(operand_at(terms, t, x), g)) &&
-           require_replaced(step, t, head_over(terms, t->kind, x, t->arg[0]->arg[0], t->arg[0]->arg[1], g));
+           require_replaced(step, t,
+                            head_over(terms, t->kind, x, t->arg[0]->arg[0], t->arg[0]->arg[1], g));
 }
 
 /* Every range is in order, and the integrand is not negative. */
@@ -94,8 +104,9 @@ static term nonnegative(struct terms *terms, term ranges)
     if (ranges->kind == TERM_WHERE)
         return OR(NOT(ranges->arg[0]), AT_MOST(terms->zero, ranges->arg[1]));
     term rest = WHERE(terms->truth, nonnegative(terms, ranges->arg[2]));
-    return AND(in_order(terms, ranges, TERM_AT_MOST),
-               APPLY(FORALL, term_range(terms, ranges->name, OPEN, ranges->arg[0], ranges->arg[1], rest)));
+    return AND(
+        in_order(terms, ranges, TERM_AT_MOST),
+        APPLY(FORALL, term_range(terms, ranges->name, OPEN, ranges->arg[0], ranges->arg[1], rest)));
 }
 
 /* An integral over several ranges is the iterated one, if it has a value (Fubini, argument 0) or
@@ -107,8 +118,10 @@ bool rule_iterate(struct application *step)
     if (t->kind != TERM_INTEGRAL || is_single(t, INTEGRALS))
         return refuse(step, "the term is not an integral over several ranges");
     term range = t->arg[0];
-    term arg[] = {range->arg[0], range->arg[1], WHERE(terms->truth, APPLY(INTEGRAL, range->arg[2]))};
-    return require(step, natural_argument(step, 1) ? nonnegative(terms, range) : domain_of(terms, t)) &&
+    term arg[] = {range->arg[0], range->arg[1],
+                  WHERE(terms->truth, APPLY(INTEGRAL, range->arg[2]))};
+    return require(step,
+                   natural_argument(step, 1) ? nonnegative(terms, range) : domain_of(terms, t)) &&
            require_replaced(step, t, APPLY(INTEGRAL, term_remake(terms, range, arg)));
 }
 
@@ -145,8 +158,9 @@ static term limit_at_end(struct application *step, term range, term x, term f, b
     struct terms *terms = step->terms;
     term s = term_variable(terms, "far out", false);
     term end = range->arg[upper];
-    term path = term_is_infinite(end) ? (upper ? s : NEG(s))
-                                      : term_binary(terms, upper ? TERM_SUB : TERM_ADD, end, DIV(terms->one, s));
+    term path = term_is_infinite(end)
+                    ? (upper ? s : NEG(s))
+                    : term_binary(terms, upper ? TERM_SUB : TERM_ADD, end, DIV(terms->one, s));
     struct algebra *algebra =
         algebra_far_out(step, s, term_between(terms, OPEN, range->arg[0], path, range->arg[1]));
     term slope = term_replace(terms, term_derivative(terms, f, x), x, path);
@@ -155,8 +169,8 @@ static term limit_at_end(struct application *step, term range, term x, term f, b
     return growth_limit(algebra, term_replace(terms, f, x, path), s);
 }
 
-/* The integral of F' is F(hi) - F(lo), if F is smooth on the closed range. At the ends that the last
- * argument marks (1 the lower, 2 the upper), F need only have a limit and F' be integrable. */
+/* The integral of F' is F(hi) - F(lo), if F is smooth on the closed range. At the ends that the
+ * last argument marks (1 the lower, 2 the upper), F need only have a limit and F' be integrable. */
 bool rule_antiderivative(struct application *step)
 {
     struct terms *terms = step->terms;

@@ -8,7 +8,8 @@
 
 static bool claim_is(struct application *step, enum term_kind kind)
 {
-    return step->goal.claim->kind == kind || refuse(step, "the claim does not have this rule's form");
+    return step->goal.claim->kind == kind ||
+           refuse(step, "the claim does not have this rule's form");
 }
 
 static bool is_fact(struct application *step, term p, enum term_kind kind)
@@ -72,8 +73,9 @@ static bool require_member(struct application *step, term value, term range)
     struct terms *terms = step->terms;
     if ((range->flags & RANGE_INTEGER) && !value->integer)
         return refuse(step, "the range holds only integers");
-    return require(step, AND(domain_of(terms, value), term_between(terms, range->flags, range->arg[0],
-                                                                   value, range->arg[1])));
+    return require(step,
+                   AND(domain_of(terms, value),
+                       term_between(terms, range->flags, range->arg[0], value, range->arg[1])));
 }
 
 /* forall x in a range, if its ends have values and the rest holds for an arbitrary member. A real
@@ -147,7 +149,8 @@ bool rule_induct(struct application *step)
     if (!(range->flags & RANGE_INTEGER) || !range->arg[0]->integer || !n->integer)
         return refuse(step, "induction needs an integer variable and an integer to start from");
     term next = ADD(n, terms->one);
-    term known = AND(term_between(terms, 0, range->arg[0], next, range->arg[1]), instance_of(terms, p, n));
+    term known =
+        AND(term_between(terms, 0, range->arg[0], next, range->arg[1]), instance_of(terms, p, n));
     return require(step, domain_of_ends(terms, range)) &&
            require(step, instance_of(terms, p, range->arg[0])) &&
            require_in(step, region_assume(region_over(step, n, range, 0), known),

@@ -68,7 +68,8 @@ static const char *witness_text(struct arena *arena, const struct region *region
 }
 
 /* Notes the witnesses along the line of last premises, until the proof turns to cases. */
-static bool follow_witnesses(struct replay *replay, enum rule_name rule, const struct application *step)
+static bool follow_witnesses(struct replay *replay, enum rule_name rule,
+                             const struct application *step)
 {
     struct finding *finding = replay->finding;
     if (rule == RULE_WITNESS) {
@@ -114,7 +115,8 @@ static bool check_goal(struct replay *replay, struct goal goal, const struct reg
 static term read_bound(struct replay *replay, const char *text, const char **decimal)
 {
     term bound = text ? step_read_constant(&replay->reader, text, replay->error) : NULL;
-    *decimal = bound && bound->kind == TERM_NUMBER ? decimal_exact(replay->arena, bound->number) : NULL;
+    *decimal =
+        bound && bound->kind == TERM_NUMBER ? decimal_exact(replay->arena, bound->number) : NULL;
     return *decimal ? bound : NULL;
 }
 
@@ -135,9 +137,12 @@ static term read_verdict(struct replay *replay)
         lo = read_bound(replay, strsep(&line, " "), &finding->lower);
         hi = read_bound(replay, strsep(&line, " "), &finding->upper);
     }
-    term claim = line ? NULL : verdict_claim(replay->reader.terms, finding->statement, finding->verdict, lo, hi);
+    term claim =
+        line ? NULL
+             : verdict_claim(replay->reader.terms, finding->statement, finding->verdict, lo, hi);
     if (!claim)
-        diagnose(replay->error, "expected a verdict that suits the statement, with bounds as close as it asks");
+        diagnose(replay->error,
+                 "expected a verdict that suits the statement, with bounds as close as it asks");
     return claim;
 }
 
@@ -153,10 +158,12 @@ bool replay_proof(const struct document *document, const struct statement *state
     struct replay replay = {{.terms = &terms, .lines = lines}, options, arena, &found, error};
 
     term claim = read_verdict(&replay);
-    bool good = claim && check_goal(&replay, (struct goal){region_create(&terms, &terms.arena), claim},
-                                    NULL, true, 0);
+    bool good =
+        claim && check_goal(&replay, (struct goal){region_create(&terms, &terms.arena), claim},
+                            NULL, true, 0);
     const char *last = good ? lines_next(lines, error) : NULL;
-    good = last && (!strcmp(last, "qed") || diagnose(error, "expected `qed`: the proof is complete"));
+    good =
+        last && (!strcmp(last, "qed") || diagnose(error, "expected `qed`: the proof is complete"));
     if (good && terms_stopped(&terms))
         good = diagnose(error, "%s", terms.exhausted);
     terms_clear(&terms);

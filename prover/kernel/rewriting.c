@@ -39,7 +39,8 @@ bool rule_algebra(struct application *step)
     term p = step->goal.claim;
     if (!term_is_comparison(p))
         return refuse(step, "the claim is not a comparison");
-    if (!normal_is_zero(region_algebra(step->goal.region), SUB(SUB(p->arg[1], p->arg[0]), step->arg[0])))
+    if (!normal_is_zero(region_algebra(step->goal.region),
+                        SUB(SUB(p->arg[1], p->arg[0]), step->arg[0])))
         return refuse(step, "the term is not shown to be the difference of the claim's sides");
     return require(step, domain_of(terms, p)) &&
            require(step, term_binary(terms, p->kind, terms->zero, step->arg[0]));

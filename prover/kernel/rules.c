@@ -117,7 +117,8 @@ bool claim_bounds(struct application *step, uint64_t kinds, struct bounds *bound
 
 term head_over(struct terms *terms, enum term_kind head, term variable, term lo, term hi, term body)
 {
-    return term_unary(terms, head, term_close(terms, variable, 0, lo, hi, WHERE(terms->truth, body)));
+    return term_unary(terms, head,
+                      term_close(terms, variable, 0, lo, hi, WHERE(terms->truth, body)));
 }
 
 bool is_single(term t, uint64_t kinds)

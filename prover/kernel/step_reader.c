@@ -53,11 +53,16 @@ static bool read_abbreviation(struct step_reader *reader, struct names *names, c
 }
 
 /* `x` or `integer x`. */
-static term read_new_variable(struct terms *terms, const char *text)
+static term read_new_variable(struct names *names, const char *text, struct diagnostic *error)
 {
     static const char prefix[] = "integer ";
     bool integer = !strncmp(text, prefix, sizeof prefix - 1);
-    return term_variable(terms, text + (integer ? sizeof prefix - 1 : 0), integer);
+    text += integer ? sizeof prefix - 1 : 0;
+    names->fresh = term_variable(names->reader->terms, text, integer);
+    if (parse(names, text, error) == names->fresh)
+        return names->fresh;
+    diagnose(error, "expected the name of a new variable");
+    return NULL;
 }
 
 static bool read_arguments(struct names *names, const char *sort, char *text,
@@ -67,8 +72,7 @@ static bool read_arguments(struct names *names, const char *sort, char *text,
     for (step->count = 0; text; sort += *sort && *sort != '*') {
         const char *piece = strsep(&text, ";");
         piece += strspn(piece, " ");
-        term t = *sort == 'v' ? names->fresh = read_new_variable(step->terms, piece)
-                              : parse(names, piece, error);
+        term t = *sort == 'v' ? read_new_variable(names, piece, error) : parse(names, piece, error);
         if (!t)
             return false;
         ARENA_PUSH(step->goal.region->arena, arg, step->count, t);

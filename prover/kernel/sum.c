@@ -16,7 +16,8 @@ static bool is_plain_sum(struct application *step, term t, bool endless)
     if (!is_single(t, SUMS))
         return refuse(step, "the term is not a sum over one range");
     term hi = t->arg[0]->arg[1];
-    return (t->arg[0]->arg[0]->integer && (hi->kind == TERM_INFINITY || (!endless && hi->integer))) ||
+    return (t->arg[0]->arg[0]->integer &&
+            (hi->kind == TERM_INFINITY || (!endless && hi->integer))) ||
            refuse(step, "the sum's ends do not suit this rule");
 }
 
@@ -46,7 +47,8 @@ bool rule_telescope(struct application *step)
     term next = term_replace(terms, f, k, ADD(k, terms->one));
     return require(step, endless ? domain_of(terms, lo) : AT_MOST(lo, ADD(hi, terms->one))) &&
            require(step, domain_of(terms, first)) &&
-           require_in(step, region_over(step, k, t->arg[0], 0), EQUAL(operand_at(terms, t, k), SUB(next, f))) &&
+           require_in(step, region_over(step, k, t->arg[0], 0),
+                      EQUAL(operand_at(terms, t, k), SUB(next, f))) &&
            require_replaced(step, t, SUB(last, first));
 }
 
@@ -98,8 +100,10 @@ bool rule_maclaurin(struct application *step)
                         term_replace(terms, corrections, x, start));
     term error = DIV(head_over(terms, TERM_INTEGRAL, x, start, ENDLESS, APPLY(ABS, derivative)),
                      APPLY(ABS, NUMBER(reciprocals[m - 1])));
-    return require_in(step, region_over(step, x, b.subject->arg[0], 0), smoothness_of(terms, f, x)) &&
-           require(step, AND(AT_MOST(b.lo, SUB(estimate, error)), AT_MOST(ADD(estimate, error), b.hi)));
+    return require_in(step, region_over(step, x, b.subject->arg[0], 0),
+                      smoothness_of(terms, f, x)) &&
+           require(step,
+                   AND(AT_MOST(b.lo, SUB(estimate, error)), AT_MOST(ADD(estimate, error), b.hi)));
 }
 
 /* A long finite sum lies within bounds if the sum of its terms' enclosures does. */
@@ -112,8 +116,9 @@ bool rule_enumerate(struct application *step)
     mpfi_t total;
     mpfi_init2(total, precision + TOTAL_GUARD_BITS);
     bool added = summation_enclose(step->goal.region, b.subject, step->fast, precision, total);
-    bool shown = added ? total_within(step, total, b.lo, b.hi)
-                       : refuse(step, "the sum's ends are not integers, or a term has no enclosure");
+    bool shown = added
+                     ? total_within(step, total, b.lo, b.hi)
+                     : refuse(step, "the sum's ends are not integers, or a term has no enclosure");
     mpfi_clear(total);
     return shown;
 }

@@ -7,9 +7,10 @@ typedef bool rule_function(struct application *step);
 
 rule_function rule_natural, rule_both, rule_left, rule_right, rule_unless, rule_fix, rule_witness,
     rule_have, rule_cases, rule_either, rule_instance, rule_obtain, rule_induct;
-rule_function rule_resolve, rule_rewrite, rule_algebra, rule_name, rule_generalise, rule_substitute, rule_expand,
-    rule_logarithms, rule_exponentials, rule_squares;
-rule_function rule_rising, rule_falling, rule_intermediate, rule_taylor, rule_asymptotic, rule_boxes, rule_minimum;
+rule_function rule_resolve, rule_rewrite, rule_algebra, rule_name, rule_generalise, rule_substitute,
+    rule_expand, rule_logarithms, rule_exponentials, rule_squares;
+rule_function rule_rising, rule_falling, rule_intermediate, rule_taylor, rule_asymptotic,
+    rule_boxes, rule_minimum;
 rule_function rule_attained, rule_approached, rule_optimiser, rule_lacks, rule_vacant;
 rule_function rule_split, rule_reverse, rule_inside, rule_iterate, rule_shift, rule_antiderivative,
     rule_compare, rule_gap, rule_quadrature, rule_discretise;
@@ -40,7 +41,8 @@ struct bounds {
 bool claim_bounds(struct application *step, uint64_t kinds, struct bounds *bounds);
 
 /* An integral or sum, as `head`, of `body` as a function of `variable`, from lo to hi. */
-term head_over(struct terms *terms, enum term_kind head, term variable, term lo, term hi, term body);
+term head_over(struct terms *terms, enum term_kind head, term variable, term lo, term hi,
+               term body);
 /* Whether t is of one of these kinds and has a single range. */
 bool is_single(term t, uint64_t kinds);
 /* What such a t runs over, at a point. */

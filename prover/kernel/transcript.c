@@ -68,17 +68,18 @@ static slot quantity(struct box_model *model, enum box_test test, size_t axis)
 void transcript_box(FILE *out, struct box_model *model, enum box_test test, size_t axis,
                     const double *data)
 {
-    static const char *const reasons[] = {"natural enclosure of the margin",
-                                          "the claim holds, or the facts fail, by natural enclosures",
-                                          "mean-value form of the margin",
-                                          "second-order form of the margin",
-                                          "second-order form of the margin, squares completed",
-                                          "second-order form of the margin about the anchor",
-                                          "Taylor form of the margin",
-                                          "second-order form of the margin less weighted constraints",
-                                          "move to the lower face, as the slope is in",
-                                          "move to the upper face, as the slope is in",
-                                          "no least value here, as the slope is in"};
+    static const char *const reasons[] = {
+        "natural enclosure of the margin",
+        "the claim holds, or the facts fail, by natural enclosures",
+        "mean-value form of the margin",
+        "second-order form of the margin",
+        "second-order form of the margin, squares completed",
+        "second-order form of the margin about the anchor",
+        "Taylor form of the margin",
+        "second-order form of the margin less weighted constraints",
+        "move to the lower face, as the slope is in",
+        "move to the upper face, as the slope is in",
+        "no least value here, as the slope is in"};
     const struct box_problem *problem = model->problem;
     fputs("      on", out);
     for (size_t i = 0; i < problem->axis_count; i++)
@@ -86,7 +87,8 @@ void transcript_box(FILE *out, struct box_model *model, enum box_test test, size
                 data[2 * i], data[2 * i + 1]);
     fputc('\n', out);
     const char *reason =
-        reasons[test >= TEST_LOWER_FACE_TIGHT ? test - TEST_LOWER_FACE_TIGHT + TEST_LOWER_FACE : test];
+        reasons[test >= TEST_LOWER_FACE_TIGHT ? test - TEST_LOWER_FACE_TIGHT + TEST_LOWER_FACE
+                                              : test];
     slot shown = quantity(model, test, axis);
     if (!shown) {
         fprintf(out, "          %s\n", reason);

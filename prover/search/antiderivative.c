@@ -57,11 +57,13 @@ static bool read_shape(const struct integration *in, const struct monomial *m, s
     *shape = (struct shape){m->coefficient, terms->zero, terms->zero, NULL, NULL};
     for (size_t i = 0; i < m->count; i++) {
         struct factor f = m->factors[i];
-        term of_log = f.atom->kind == TERM_EXP ? simple(in, DIV(f.atom->arg[0], APPLY(LOG, in->x))) : in->x;
+        term of_log =
+            f.atom->kind == TERM_EXP ? simple(in, DIV(f.atom->arg[0], APPLY(LOG, in->x))) : in->x;
         if (is_fixed(in, f.atom)) {
             shape->constant = MUL(shape->constant, POW(f.atom, f.exponent));
         } else if (f.atom == in->x || is_fixed(in, of_log)) {
-            shape->power = ADD(shape->power, MUL(f.exponent, f.atom == in->x ? terms->one : of_log));
+            shape->power =
+                ADD(shape->power, MUL(f.exponent, f.atom == in->x ? terms->one : of_log));
         } else if (f.atom->kind == TERM_EXP) {
             shape->exponent = ADD(shape->exponent, MUL(f.exponent, f.atom->arg[0]));
         } else if (!shape->other) {
@@ -97,7 +99,9 @@ static term of_power(const struct integration *in, term u, term power)
 static term by_parts(struct integration *in, term n, term g)
 {
     struct terms *terms = in->terms;
-    return g ? plus_integral(in, MUL(POW(in->x, n), g), NEG(n), MUL(POW(in->x, SUB(n, terms->one)), g)) : NULL;
+    return g ? plus_integral(in, MUL(POW(in->x, n), g), NEG(n),
+                             MUL(POW(in->x, SUB(n, terms->one)), g))
+             : NULL;
 }
 
 /* Of x^n exp(E), where E' = b - 2 a x with a > 0. */
@@ -111,12 +115,14 @@ static term of_gaussian(struct integration *in, term n, term exponent)
         return NULL;
     term centre = simple(in, DIV(b, MUL(NUMBER(2), a)));
     if (n == terms->zero)
-        return MUL(MUL(APPLY(EXP, simple(in, term_replace(terms, exponent, x, centre))), DIV(APPLY(SQRT, DIV(PI, a)), NUMBER(2))),
+        return MUL(MUL(APPLY(EXP, simple(in, term_replace(terms, exponent, x, centre))),
+                       DIV(APPLY(SQRT, DIV(PI, a)), NUMBER(2))),
                    APPLY(ERF, MUL(APPLY(SQRT, a), SUB(x, centre))));
     term lower = MUL(POW(x, SUB(n, terms->one)), APPLY(EXP, exponent));
     term twice = MUL(NUMBER(2), a);
     term result = plus_integral(in, NEG(DIV(lower, twice)), centre, lower);
-    return plus_integral(in, result, n == terms->one ? terms->zero : DIV(SUB(n, terms->one), twice), DIV(lower, x));
+    return plus_integral(in, result, n == terms->one ? terms->zero : DIV(SUB(n, terms->one), twice),
+                         DIV(lower, x));
 }
 
 /* Of exp(E) w, where E is linear and w is 1, or the sine or cosine of something linear. */
@@ -146,14 +152,22 @@ static term of_base(struct integration *in, term n, term q, term times)
     if (a == terms->zero && n == terms->zero)
         return of_power(in, q, times);
     if (a == terms->zero) /* x = (q - c)/b */
-        return plus_integral(in, plus_integral(in, terms->zero, DIV(terms->one, b), MUL(POW(x, SUB(n, terms->one)), POW(q, ADD(times, terms->one)))),
-                             NEG(DIV(c, b)), lower);
+        return plus_integral(
+            in,
+            plus_integral(in, terms->zero, DIV(terms->one, b),
+                          MUL(POW(x, SUB(n, terms->one)), POW(q, ADD(times, terms->one)))),
+            NEG(DIV(c, b)), lower);
     term next = ADD(times, terms->one);
     if (n == terms->one) /* x = (q' - b)/(2a) */
-        return plus_integral(in, DIV(next == terms->zero ? logarithm_of_size(in, q) : DIV(POW(q, next), next), MUL(NUMBER(2), a)),
-                             simple(in, NEG(DIV(b, MUL(NUMBER(2), a)))), lower);
+        return plus_integral(
+            in,
+            DIV(next == terms->zero ? logarithm_of_size(in, q) : DIV(POW(q, next), next),
+                MUL(NUMBER(2), a)),
+            simple(in, NEG(DIV(b, MUL(NUMBER(2), a)))), lower);
     if (n != terms->zero) /* x^2 = (q - b x - c)/a */
-        return integrate(in, DIV(MUL(POW(x, SUB(n, NUMBER(2))), SUB(POW(q, next), MUL(ADD(MUL(b, x), c), POW(q, times)))), a));
+        return integrate(in, DIV(MUL(POW(x, SUB(n, NUMBER(2))),
+                                     SUB(POW(q, next), MUL(ADD(MUL(b, x), c), POW(q, times)))),
+                                 a));
     term gap = simple(in, SUB(MUL(NUMBER(4), MUL(a, c)), SQUARE(b)));
     if (times != NUMBER(-1) || signs(in, gap) != MAY_BE_POSITIVE)
         return NULL;
@@ -169,9 +183,11 @@ static term of_shape(struct integration *in, struct shape s)
     if (plain && !s.other)
         return of_power(in, in->x, s.power);
     if (plain && s.other == APPLY(LOG, in->x) && s.power == NUMBER(-1))
-        return s.times == NUMBER(-1) ? logarithm_of_size(in, s.other)
-                                     : DIV(POW(s.other, ADD(s.times, terms->one)), ADD(s.times, terms->one));
-    if (plain && (s.other->kind == TERM_LOG || s.other->kind == TERM_ATAN || s.other->kind == TERM_ERF) &&
+        return s.times == NUMBER(-1)
+                   ? logarithm_of_size(in, s.other)
+                   : DIV(POW(s.other, ADD(s.times, terms->one)), ADD(s.times, terms->one));
+    if (plain &&
+        (s.other->kind == TERM_LOG || s.other->kind == TERM_ATAN || s.other->kind == TERM_ERF) &&
         s.times->integer && literal_sign(s.times) > 0) {
         term g = of_power(in, in->x, s.power);
         term rest = POW(s.other, s.times);
@@ -183,7 +199,8 @@ static term of_shape(struct integration *in, struct shape s)
         return of_base(in, s.power, s.other, s.times);
     if (!s.other && !is_fixed(in, slope(in, s.exponent)))
         return of_gaussian(in, s.power, s.exponent);
-    if (s.other && ((s.other->kind != TERM_SIN && s.other->kind != TERM_COS) || s.times != terms->one))
+    if (s.other &&
+        ((s.other->kind != TERM_SIN && s.other->kind != TERM_COS) || s.times != terms->one))
         return NULL;
     return by_parts(in, s.power, of_wave(in, s.exponent, s.other));
 }
@@ -198,7 +215,9 @@ static term integrate(struct integration *in, term f)
     in->depth++;
     for (size_t i = 0; sum && i < p.count; i++) {
         struct shape shape;
-        term part = spend(in->search, 20) && read_shape(in, &p.items[i], &shape) ? of_shape(in, shape) : NULL;
+        term part = spend(in->search, 20) && read_shape(in, &p.items[i], &shape)
+                        ? of_shape(in, shape)
+                        : NULL;
         sum = part ? ADD(sum, MUL(shape.constant, part)) : NULL;
     }
     in->depth--;
@@ -227,16 +246,20 @@ term antidifference(struct search *search, struct region *region, term f, term k
         struct shape top = {0};
         for (size_t i = 0; i < p.count; i++) {
             struct shape s;
-            if (!read_shape(&in, &p.items[i], &s) || !s.power->integer || s.power->kind != TERM_NUMBER || literal_sign(s.power) < 0)
+            if (!read_shape(&in, &p.items[i], &s) || !s.power->integer ||
+                s.power->kind != TERM_NUMBER || literal_sign(s.power) < 0)
                 return NULL;
             top = !i || LESS(top.power, s.power) == terms->truth ? s : top;
         }
-        term geometric = MUL(APPLY(EXP, top.exponent), top.other ? POW(top.other, top.times) : terms->one);
-        term excess = simple(&in, SUB(DIV(term_replace(terms, geometric, k, next), geometric), terms->one));
+        term geometric =
+            MUL(APPLY(EXP, top.exponent), top.other ? POW(top.other, top.times) : terms->one);
+        term excess =
+            simple(&in, SUB(DIV(term_replace(terms, geometric, k, next), geometric), terms->one));
         if (!is_fixed(&in, excess) || (excess != terms->zero && (signs(&in, excess) & MAY_BE_ZERO)))
             return NULL;
         term degree = excess == terms->zero ? ADD(top.power, terms->one) : top.power;
-        sum = ADD(sum, DIV(MUL(MUL(top.constant, geometric), POW(k, degree)), excess == terms->zero ? degree : excess));
+        sum = ADD(sum, DIV(MUL(MUL(top.constant, geometric), POW(k, degree)),
+                           excess == terms->zero ? degree : excess));
     }
     return NULL;
 }

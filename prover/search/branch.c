@@ -13,7 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_ROUND = 4096, SLICE = 128, SLOW_SLICE = 1000, DEEPEN_AFTER = 24, FIRST_DESCENT = 400, MOST_NODES = 60000000 };
+enum {
+    LARGEST_ROUND = 4096,
+    SLICE = 128,
+    SLOW_SLICE = 1000,
+    DEEPEN_AFTER = 24,
+    FIRST_DESCENT = 400,
+    MOST_NODES = 60000000
+};
 
 /* A cut's children stand side by side, as does a face's only child. */
 struct branch_node {
@@ -23,7 +30,7 @@ struct branch_node {
 
 struct open_box {
     double key;
-    float share; /* of the domain */
+    float share;          /* of the domain */
     uint32_t node, place; /* in the pool */
     bool moved;
 };
@@ -56,7 +63,8 @@ bool branching_is_unbounded(const struct branching *branching)
     return false;
 }
 
-bool branching_init(struct search *search, struct branching *branching, struct goal goal, long precision)
+bool branching_init(struct search *search, struct branching *branching, struct goal goal,
+                    long precision)
 {
     struct terms *terms = search->terms;
     struct term_list variables = linked_variables(search, goal.region, goal.claim);
@@ -64,9 +72,10 @@ bool branching_init(struct search *search, struct branching *branching, struct g
         for (size_t i = 0; i < goal.region->fact_count && !variables.count; i++)
             if (!is_plain_bound(goal.region->facts[i]))
                 variables = linked_variables(search, goal.region, goal.region->facts[i]);
-    *branching = (struct branching){
-        .problem = {goal.region, goal.claim, .precision = precision, .order = 6 + (unsigned)precision / 16},
-        .budget = search->guessing ? 2000 * pow(8, search->effort) : search->fuel / 2};
+    *branching = (struct branching){.problem = {goal.region, goal.claim, .precision = precision,
+                                                .order = 6 + (unsigned)precision / 16},
+                                    .budget = search->guessing ? 2000 * pow(8, search->effort)
+                                                               : search->fuel / 2};
     struct box_problem *problem = &branching->problem;
     problem->order = problem->order > 60 ? 60 : problem->order;
     bool compact = comparison_margin(terms, goal.claim) &&
@@ -89,7 +98,8 @@ bool branching_init(struct search *search, struct branching *branching, struct g
         if (is_plain_bound(fact) || !term_moves(terms, fact, moving))
             continue;
         compact = false;
-        if (comparison_margin(terms, fact) && !(fact->kinds & HEAD_KINDS) && problem->constraint_count < MAX_CONSTRAINTS)
+        if (comparison_margin(terms, fact) && !(fact->kinds & HEAD_KINDS) &&
+            problem->constraint_count < MAX_CONSTRAINTS)
             problem->constraints[problem->constraint_count++] = fact;
     }
     /* A tail that enclosures settle at all, they settle soon. */
@@ -184,7 +194,8 @@ static void judge_slice(struct run *run, size_t first, size_t end, double *fuel)
         }
         if (*fuel > SLOW_SLICE && deadline_passed(&run->search->terms->deadline))
             return;
-        *fuel += judge_boxes(&run->judge, bench, boxes, count, moved, run->level, run->rulings + first);
+        *fuel +=
+            judge_boxes(&run->judge, bench, boxes, count, moved, run->level, run->rulings + first);
     }
 }
 
@@ -206,7 +217,8 @@ static bool note_sample(struct run *run, const struct ruling *ruling, const doub
     branching->has_point = true;
     memcpy(branching->point, point, sizeof point);
     if (branching->level)
-        run->level = fmin(run->level, value - fmax(branching->slack, branching->least_share * fabs(value)));
+        run->level =
+            fmin(run->level, value - fmax(branching->slack, branching->least_share * fabs(value)));
     return true;
 }
 
@@ -266,7 +278,8 @@ static void cut(struct run *run, struct open_box open, unsigned axis)
         return;
     }
     /* Trouble tends to lie at the ends of an axis, so that half goes on top. */
-    bool upper_first = side[1] == problem->axes[axis].high && (side[0] > problem->axes[axis].low || !isfinite(side[1]));
+    bool upper_first = side[1] == problem->axes[axis].high &&
+                       (side[0] > problem->axes[axis].low || !isfinite(side[1]));
     open.share /= 2;
     struct open_box halves[2] = {open, open};
     halves[1].place = add_place(run);
@@ -282,7 +295,8 @@ static void cut(struct run *run, struct open_box open, unsigned axis)
 
 static void move_to_face(struct run *run, struct open_box *open, char letter, unsigned axis)
 {
-    bool upper = letter == box_test_letters[TEST_UPPER_FACE] || letter == box_test_letters[TEST_UPPER_FACE_TIGHT];
+    bool upper = letter == box_test_letters[TEST_UPPER_FACE] ||
+                 letter == box_test_letters[TEST_UPPER_FACE_TIGHT];
     double *side = box_at(run, open->place) + 2 * axis;
     side[!upper] = side[upper];
     uint32_t child = add_node(run);
@@ -317,7 +331,8 @@ static void act(struct run *run, struct open_box open, const struct ruling *ruli
     }
     if (ruling->letter == box_test_letters[TEST_WEIGHTED]) {
         run->weights = grown(run->weights, run->weight_count, weight_count * sizeof(double));
-        memcpy(run->weights + run->weight_count * weight_count, ruling->weights, weight_count * sizeof(double));
+        memcpy(run->weights + run->weight_count * weight_count, ruling->weights,
+               weight_count * sizeof(double));
         run->nodes[open.node].index = (uint32_t)run->weight_count++;
     }
 }
@@ -336,7 +351,8 @@ static void play_round(struct run *run)
     } else {
 #pragma omp taskloop grainsize(1) shared(fuel, run)
         for (size_t first = 0; first < count; first += SLICE)
-            judge_slice(run, first, first + SLICE < count ? first + SLICE : count, &fuel[first / SLICE]);
+            judge_slice(run, first, first + SLICE < count ? first + SLICE : count,
+                        &fuel[first / SLICE]);
     }
     if (terms_stopped(run->search->terms))
         return;
@@ -354,8 +370,11 @@ static void play_round(struct run *run)
     if (run->ended || !run->open_count || !(due || (branching->level && branching->best < best)))
         return;
     double start[MAX_AXES] = {0};
-    judge_sample(&branching->problem, box_at(run, run->open[branching->level ? 0 : run->open_count - 1].place), start);
-    explore(run, branching->has_point && (branching->best < best || !branching->level) ? branching->point : start);
+    judge_sample(&branching->problem,
+                 box_at(run, run->open[branching->level ? 0 : run->open_count - 1].place), start);
+    explore(run, branching->has_point && (branching->best < best || !branching->level)
+                     ? branching->point
+                     : start);
     if (due)
         run->next_descent = run->judged * (branching->level ? 2 : 8);
 }
@@ -366,7 +385,8 @@ static void write_tree(const struct run *run, struct tree_text *text, uint32_t a
     for (;; at = run->nodes[at].child + (run->nodes[at].letter == 's')) {
         const struct branch_node *node = &run->nodes[at];
         if (node->letter == box_test_letters[TEST_WEIGHTED])
-            tree_text_add(text, node->letter, 0, run->weights + node->index * weight_count, weight_count);
+            tree_text_add(text, node->letter, 0, run->weights + node->index * weight_count,
+                          weight_count);
         else
             tree_text_add(text, node->letter, node->index, NULL, 0);
         if (!node->child)
@@ -431,13 +451,16 @@ void branching_run(struct search *search, struct branching *branching)
     }
     spend(search, run->fuel + 0.05 * (double)run->judge.model.tape->count);
     if (!run->ended)
-        branching->end = run->gave_up ? BRANCH_STUCK : going || !run->open_count ? BRANCH_PROVED : BRANCH_SPENT;
+        branching->end = run->gave_up                ? BRANCH_STUCK
+                         : going || !run->open_count ? BRANCH_PROVED
+                                                     : BRANCH_SPENT;
     if (branching->end == BRANCH_PROVED && search->terms->exhausted)
         branching->end = BRANCH_SPENT;
     search->wants_more |= branching->end == BRANCH_SPENT;
     search->starved |= branching->end == BRANCH_SPENT && !search->guessing;
     if (branching->end == BRANCH_SPENT && run->open_count && !branching->level) {
-        judge_sample(&branching->problem, box_at(run, run->open[run->open_count - 1].place), branching->point);
+        judge_sample(&branching->problem, box_at(run, run->open[run->open_count - 1].place),
+                     branching->point);
         branching->has_point = true;
     }
     if (branching->end == BRANCH_PROVED) {
@@ -447,17 +470,20 @@ void branching_run(struct search *search, struct branching *branching)
     }
     for (int i = 0; i < omp_get_num_threads(); i++)
         arena_clear(&run->benches[i].arena);
-    void *owned[] = {run->nodes, run->open, run->pool, run->weights, run->spare, run->round, run->rulings};
+    void *owned[] = {run->nodes, run->open,  run->pool,   run->weights,
+                     run->spare, run->round, run->rulings};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
         free(owned[i]);
     arena_clear(&run->arena);
 }
 
-const struct proof *branching_proof(struct search *search, const struct branching *branching, struct goal goal)
+const struct proof *branching_proof(struct search *search, const struct branching *branching,
+                                    struct goal goal)
 {
     struct terms *terms = search->terms;
     const struct box_problem *problem = &branching->problem;
-    term arg[2 + 4 * MAX_AXES + MAX_CONSTRAINTS] = {NUMBER(problem->precision), NUMBER(problem->order)};
+    term arg[2 + 4 * MAX_AXES + MAX_CONSTRAINTS] = {NUMBER(problem->precision),
+                                                    NUMBER(problem->order)};
     size_t count = 2;
     for (size_t i = 0; i < problem->axis_count; i++) {
         const struct axis *axis = &problem->axes[i];
@@ -467,13 +493,15 @@ const struct proof *branching_proof(struct search *search, const struct branchin
     }
     for (size_t j = 0; j < problem->constraint_count; j++)
         arg[count++] = problem->constraints[j];
-    struct draft draft = draft_step(search, goal, problem->by_minimum ? RULE_MINIMUM : RULE_BOXES, arg, count);
+    struct draft draft =
+        draft_step(search, goal, problem->by_minimum ? RULE_MINIMUM : RULE_BOXES, arg, count);
     if (draft.proof)
         draft.proof->tree = branching->tree;
     return draft_finish(search, &draft, prove_natural);
 }
 
-const struct pin *branching_point(struct search *search, const struct branching *branching, double radius)
+const struct pin *branching_point(struct search *search, const struct branching *branching,
+                                  double radius)
 {
     const struct pin *point = NULL;
     for (size_t i = 0; i < branching->problem.axis_count; i++) {

@@ -53,8 +53,9 @@ static struct scene *sample_scene(struct judge *judge)
 /* Every point of a box meets such a fact, though rounding may hide that. */
 static bool is_closed_end(const struct box_problem *problem, term fact)
 {
-    for (const struct axis *axis = problem->axes; axis < problem->axes + problem->axis_count; axis++)
-        if (fact->kind == TERM_AT_MOST && 
+    for (const struct axis *axis = problem->axes; axis < problem->axes + problem->axis_count;
+         axis++)
+        if (fact->kind == TERM_AT_MOST &&
             ((fact->arg[0] == axis->a && fact->arg[1] == axis->variable) ||
              (fact->arg[0] == axis->variable && fact->arg[1] == axis->b)))
             return true;
@@ -89,11 +90,14 @@ static void add_sampling(struct judge *judge)
     judge->feasible = output(judge, STAGE_NATURAL, on_box);
     judge->sample_feasible = output(judge, STAGE_NATURAL, BOTH(at_sample, defined));
     judge->sample_fails = output(judge, STAGE_NATURAL, BOTH(at_sample, fails));
-    term margin = model->margin || !term_is_comparison(claim) ? model->margin : SUB(claim->arg[1], claim->arg[0]);
+    term margin = model->margin || !term_is_comparison(claim) ? model->margin
+                                                              : SUB(claim->arg[1], claim->arg[0]);
     term level = judge->branching->level;
     term sampled = level ? term_replace(terms, margin, level, terms->zero) : margin;
-    judge->sample_margin = output(judge, STAGE_NATURAL, margin ? scene_value(sample, sampled) : SLOT_ONE);
-    judge->natural_margin = output(judge, STAGE_NATURAL, margin ? scene_value(model->frame.box, margin) : SLOT_ANY);
+    judge->sample_margin =
+        output(judge, STAGE_NATURAL, margin ? scene_value(sample, sampled) : SLOT_ONE);
+    judge->natural_margin =
+        output(judge, STAGE_NATURAL, margin ? scene_value(model->frame.box, margin) : SLOT_ANY);
 }
 
 void judge_init(struct judge *judge, const struct branching *branching, struct arena *arena)
@@ -107,13 +111,15 @@ void judge_init(struct judge *judge, const struct branching *branching, struct a
     for (enum box_test test = TEST_NATURAL; test <= TEST_NARROWED; test++)
         judge->passes[test] = output(judge, STAGE_NATURAL, box_model_test(model, test, 0));
     if (model->margin) {
-        add_form(judge, STAGE_FIRST_ORDER, TEST_MEAN_VALUE, box_model_form(model, TEST_MEAN_VALUE, NULL));
+        add_form(judge, STAGE_FIRST_ORDER, TEST_MEAN_VALUE,
+                 box_model_form(model, TEST_MEAN_VALUE, NULL));
         add_slopes(judge, STAGE_FIRST_ORDER, false);
     }
 }
 
 /* Completes a square whose vertex lies near the box. */
-static slot choose_near_vertex(struct elimination *self, size_t axis, slot gradient, slot curvature, slot offset)
+static slot choose_near_vertex(struct elimination *self, size_t axis, slot gradient, slot curvature,
+                               slot offset)
 {
     struct tape *tape = self->tape;
     slot reach = OP1(NEG, OP1(LOWER, OP1(NEG, OP1(ABS, offset))));
@@ -126,7 +132,8 @@ static void add_convex_form(struct judge *judge, enum box_test test)
     struct elimination elimination = {choose_near_vertex, judge->model.tape, {0}};
     add_form(judge, STAGE_HIGHER_ORDER, test, box_model_form(&judge->model, test, &elimination));
     for (size_t i = 0; i < judge->model.frame.count; i++)
-        judge->chosen[test == TEST_ANCHORED][i] = output(judge, STAGE_HIGHER_ORDER, elimination.chosen[i]);
+        judge->chosen[test == TEST_ANCHORED][i] =
+            output(judge, STAGE_HIGHER_ORDER, elimination.chosen[i]);
 }
 
 /* What the linear program needs of each function: its tangent plane, and how far below that it
@@ -140,12 +147,14 @@ static void add_tangents(struct judge *judge)
         output(judge, STAGE_HIGHER_ORDER, bent.value);
         for (size_t i = 0; i < model->frame.count; i++) {
             output(judge, STAGE_HIGHER_ORDER, bent.gradient[i]);
-            judge->spread[f][i] = output(judge, STAGE_HIGHER_ORDER, jet_slope(&model->frame, &bent, i));
+            judge->spread[f][i] =
+                output(judge, STAGE_HIGHER_ORDER, jet_slope(&model->frame, &bent, i));
         }
         for (size_t i = 0; i < model->frame.count; i++)
             bent.gradient[i] = SLOT_ZERO;
         struct form form = form_quadratic(&model->frame, &bent, NULL);
-        judge->loss[f] = output(judge, STAGE_HIGHER_ORDER, OP3(SELECT, form.valid, form.loss, SLOT_ANY));
+        judge->loss[f] =
+            output(judge, STAGE_HIGHER_ORDER, OP3(SELECT, form.valid, form.loss, SLOT_ANY));
     }
     add_form(judge, STAGE_WEIGHTED, TEST_WEIGHTED, box_model_form(model, TEST_WEIGHTED, NULL));
 }
@@ -163,7 +172,8 @@ void judge_deepen(struct judge *judge)
     if (model->frame.count == 1) {
         add_form(judge, STAGE_HIGHER_ORDER, TEST_TAYLOR, box_model_form(model, TEST_TAYLOR, NULL));
     } else {
-        add_form(judge, STAGE_HIGHER_ORDER, TEST_QUADRATIC, box_model_form(model, TEST_QUADRATIC, NULL));
+        add_form(judge, STAGE_HIGHER_ORDER, TEST_QUADRATIC,
+                 box_model_form(model, TEST_QUADRATIC, NULL));
         add_convex_form(judge, TEST_CONVEX);
         add_slopes(judge, STAGE_HIGHER_ORDER, true);
     }
@@ -174,10 +184,12 @@ void judge_deepen(struct judge *judge)
 void bench_prepare(struct bench *bench, const struct judge *judge, const struct arithmetic *fast)
 {
     if (!bench->machine)
-        bench->machine = machine_create(judge->model.tape, &bench->arena, fast, judge->model.problem->precision);
+        bench->machine =
+            machine_create(judge->model.tape, &bench->arena, fast, judge->model.problem->precision);
     for (; bench->stages < judge->stages; bench->stages++)
         for (size_t i = 0; i < judge->output_count[bench->stages]; i++)
-            machine_require(bench->machine, &bench->programs[bench->stages], judge->outputs[bench->stages][i]);
+            machine_require(bench->machine, &bench->programs[bench->stages],
+                            judge->outputs[bench->stages][i]);
 }
 
 void judge_sample(const struct box_problem *problem, const double *box, double *point)
@@ -209,7 +221,9 @@ struct batch {
 };
 
 #define EACH_LANE(lane, set)                                                                       \
-    for (unsigned rest_of_##lane = (set), lane; rest_of_##lane && (lane = (unsigned)__builtin_ctz(rest_of_##lane), true); rest_of_##lane &= rest_of_##lane - 1)
+    for (unsigned rest_of_##lane = (set), lane;                                                    \
+         rest_of_##lane && (lane = (unsigned)__builtin_ctz(rest_of_##lane), true);                 \
+         rest_of_##lane &= rest_of_##lane - 1)
 
 static void run_stage(struct batch *batch, enum stage stage)
 {
@@ -251,8 +265,10 @@ static void try_test(struct batch *batch, enum box_test test, unsigned allowed)
     const struct judge *judge = batch->judge;
     unsigned passed = certain(batch, judge->passes[test]) & allowed;
     rule(batch, passed, test, 0);
-    for (size_t i = 0; passed && (test == TEST_CONVEX || test == TEST_ANCHORED) && i < batch->axes; i++) {
-        unsigned chosen = machine_certain(batch->bench->machine, judge->chosen[test == TEST_ANCHORED][i]);
+    for (size_t i = 0; passed && (test == TEST_CONVEX || test == TEST_ANCHORED) && i < batch->axes;
+         i++) {
+        unsigned chosen =
+            machine_certain(batch->bench->machine, judge->chosen[test == TEST_ANCHORED][i]);
         EACH_LANE(lane, passed & chosen)
         {
             batch->rulings[lane].index |= 1U << i;
@@ -290,7 +306,8 @@ static void read_slopes(struct batch *batch, bool tight)
     if (!slopes->value)
         return;
     for (unsigned i = 0; i < batch->axes && batch->open; i++)
-        rule(batch, certain(batch, slopes[i].sloping), tight ? TEST_SLOPING_TIGHT : TEST_SLOPING, i);
+        rule(batch, certain(batch, slopes[i].sloping), tight ? TEST_SLOPING_TIGHT : TEST_SLOPING,
+             i);
     unsigned moving = 0;
     for (unsigned i = 0; i < batch->axes && batch->open; i++) {
         unsigned lower = certain(batch, slopes[i].lower) & batch->feasible;
@@ -307,7 +324,8 @@ static void read_slopes(struct batch *batch, bool tight)
             if (tight)
                 rule(batch, 1U << lane, up ? TEST_UPPER_FACE_TIGHT : TEST_LOWER_FACE_TIGHT, i);
             else
-                *(up ? &batch->rulings[lane].upper_faces : &batch->rulings[lane].lower_faces) |= 1U << i;
+                *(up ? &batch->rulings[lane].upper_faces : &batch->rulings[lane].lower_faces) |=
+                    1U << i;
             moving |= 1U << lane;
         }
     }
@@ -344,7 +362,8 @@ static void find_weights(const struct batch *batch, const struct tangents *tange
             table[(2 * i + 1) * width + f] = -scale[f] * change;
         }
         table[(rows - 1) * width + f] = 1;
-        table[rows * width + f] = scale[f] > 0 ? 2 + scale[f] * value : 0; /* 2 uses up the weight */
+        table[rows * width + f] =
+            scale[f] > 0 ? 2 + scale[f] * value : 0; /* 2 uses up the weight */
     }
     for (size_t i = 0; i < batch->axes; i++)
         table[2 * i * width + functions + i] = table[(2 * i + 1) * width + functions + i] =
@@ -395,7 +414,8 @@ static void try_weights(struct batch *batch)
             {
                 const double *side = batch->boxes[lane] + 2 * i;
                 if (weight[lane] > 0)
-                    batch->score[lane][i] += weight[lane] * (side[1] - side[0]) * (slope.hi[lane] - slope.lo[lane]);
+                    batch->score[lane][i] +=
+                        weight[lane] * (side[1] - side[0]) * (slope.hi[lane] - slope.lo[lane]);
             }
         }
     }
@@ -425,7 +445,8 @@ static unsigned axis_to_cut(const struct batch *batch, unsigned lane)
             best_score = score[i];
         }
     }
-    /* The scores measure the error of the Taylor forms, which matters only once those are the best. */
+    /* The scores measure the error of the Taylor forms, which matters only once those are the best.
+     */
     bool forms_lead = batch->rulings[lane].bound > batch->natural.lo[lane];
     double neglect = forms_lead && (batch->feasible >> lane & 1) ? 0x1p24 : forms_lead ? 16 : 2.5;
     return total > 0 && isfinite(total) && share[best] * neglect > share[widest] ? best : widest;
@@ -452,7 +473,9 @@ static void load_batch(struct batch *batch, double level)
 double judge_boxes(const struct judge *judge, struct bench *bench, const double *const *boxes,
                    size_t count, unsigned moved, double level, struct ruling *rulings)
 {
-    struct batch batch = {judge, bench, boxes, rulings, judge->model.frame.count, (1U << count) - 1, moved, .fuel = 0};
+    struct batch batch = {
+        judge, bench,    boxes, rulings, judge->model.frame.count, (1U << count) - 1,
+        moved, .fuel = 0};
     load_batch(&batch, level);
     run_stage(&batch, STAGE_NATURAL);
     read_samples(&batch);

@@ -38,8 +38,9 @@ struct ruling {
     char letter; /* a test's, or 's' to cut */
     unsigned index;
     uint32_t lower_faces, upper_faces; /* further axes along which to move, by plain slopes */
-    double bound, sample;              /* the margin is at least that on the box; less any level, at most that at its sample */
-    bool feasible, fails, tight;       /* of the sample */
+    double bound, sample; /* the margin is at least that on the box; less any level, at most that at
+                             its sample */
+    bool feasible, fails, tight; /* of the sample */
     double weights[1 + MAX_CONSTRAINTS];
 };
 

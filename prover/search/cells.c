@@ -9,7 +9,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_SWITCHES = 64, MOST_PASSES = 6, MOST_KEPT_CELLS = 300, ROOT_STEPS = 80, DEEPEST_CUT = 4000 };
+enum {
+    MOST_SWITCHES = 64,
+    MOST_PASSES = 6,
+    MOST_KEPT_CELLS = 300,
+    ROOT_STEPS = 80,
+    DEEPEST_CUT = 4000
+};
 
 /* Few sizes, since each rule has to be computed. */
 static const unsigned rule_sizes[] = {2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512};
@@ -39,12 +45,15 @@ static void prepare_scout(struct planner *p)
     struct tape *tape = q->tape;
     struct scene *at = scene_create(tape, q->fixed, q->axes[0].variable);
     scene_narrow(at, q->axes[0].variable, p->probe = tape_input(tape));
-    struct term_list found = subterms(p->search, q->integrand, (PIECEWISE_KINDS | COMPARISON_KINDS) & ~TERM_BIT(TERM_IF));
+    struct term_list found = subterms(p->search, q->integrand,
+                                      (PIECEWISE_KINDS | COMPARISON_KINDS) & ~TERM_BIT(TERM_IF));
     for (size_t i = 0; q->count == 1 && i < found.count && i < MOST_SWITCHES; i++) {
         p->is_floor[i] = found.items[i]->kind == TERM_FLOOR;
-        p->switches[p->switch_count++] = scene_value(at, piecewise_switch(tape->terms, found.items[i]));
+        p->switches[p->switch_count++] =
+            scene_value(at, piecewise_switch(tape->terms, found.items[i]));
     }
-    struct machine *scout = p->scout = machine_create(tape, &p->arena, p->search->fast, BASE_PRECISION);
+    struct machine *scout = p->scout =
+        machine_create(tape, &p->arena, p->search->fast, BASE_PRECISION);
     machine_require(scout, &p->crude, q->defined);
     machine_require(scout, &p->crude, q->crude);
     for (size_t i = 0; i < q->count; i++) {
@@ -67,7 +76,8 @@ static struct span switch_at(struct planner *p, size_t i, double x)
 
 /* Narrows a change of sign of the switch less `level`, by false position, until it is lost in the
  * rounding, and then widens it until its ends are clear of that. */
-static struct span bracket_root(struct planner *p, size_t i, double level, struct span cell, double at_lo, double at_hi)
+static struct span bracket_root(struct planner *p, size_t i, double level, struct span cell,
+                                double at_lo, double at_hi)
 {
     struct span b = cell;
     double x = b.lo;
@@ -88,7 +98,8 @@ static struct span bracket_root(struct planner *p, size_t i, double level, struc
     struct span gap = {x, x};
     for (unsigned upper = 0; upper < 2; upper++) {
         double *end = upper ? &gap.hi : &gap.lo;
-        for (double reach = fmax(fabs(x) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200); *end > cell.lo && *end < cell.hi; reach *= 2) {
+        for (double reach = fmax(fabs(x) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200);
+             *end > cell.lo && *end < cell.hi; reach *= 2) {
             *end = upper ? fmin(x + reach, cell.hi) : fmax(x - reach, cell.lo);
             struct span value = switch_at(p, i, *end);
             if (value.lo > level || value.hi < level)
@@ -98,7 +109,8 @@ static struct span bracket_root(struct planner *p, size_t i, double level, struc
     return gap;
 }
 
-/* A narrow part of the cell in which some switch changes its branch; false if the ends show none. */
+/* A narrow part of the cell in which some switch changes its branch; false if the ends show none.
+ */
 static bool find_switch(struct planner *p, struct span cell, struct span *gap)
 {
     for (size_t i = 0; i < p->switch_count; i++) {
@@ -106,7 +118,8 @@ static bool find_switch(struct planner *p, struct span cell, struct span *gap)
         struct span b = switch_at(p, i, cell.hi);
         struct span low = a.lo < b.lo ? a : b;
         struct span high = a.lo < b.lo ? b : a;
-        double level = p->is_floor[i] ? fmax(floor(low.hi / 2 + high.lo / 2), floor(low.hi) + 1) : 0;
+        double level =
+            p->is_floor[i] ? fmax(floor(low.hi / 2 + high.lo / 2), floor(low.hi) + 1) : 0;
         if (low.hi < level && level < high.lo) {
             *gap = bracket_root(p, i, level, cell, a.lo - level, b.lo - level);
             if (gap->lo > cell.lo || gap->hi < cell.hi)
@@ -141,7 +154,10 @@ static void choose_rules(struct planner *p, struct cell *cell, double *need)
             unsigned analytic = machine_certain(p->scout, p->q.analytic[i]);
             for (unsigned lane = 0; lane < lanes; lane++) {
                 double r = ellipses[first + lane];
-                double points = analytic >> lane & 1 ? 1 + (scale + log2(modulus.hi[lane] / (r * r - 1))) / (2 * log2(r)) : HUGE_VAL;
+                double points =
+                    analytic >> lane & 1
+                        ? 1 + (scale + log2(modulus.hi[lane] / (r * r - 1))) / (2 * log2(r))
+                        : HUGE_VAL;
                 if (points < need[i]) {
                     need[i] = points;
                     cell->ellipse[i] = r;
@@ -166,7 +182,8 @@ static bool add_leaf(struct planner *p, const struct cell *cell)
     p->volume += volume_of(p, cell);
     if (p->search->progress && p->cells % 256 == 0)
         p->search->progress->settled = p->volume / p->whole;
-    tree_text_add(&p->text, cell->points[0] ? 'g' : 'n', 0, numbers, cell->points[0] ? 2 * p->q.count : 0);
+    tree_text_add(&p->text, cell->points[0] ? 'g' : 'n', 0, numbers,
+                  cell->points[0] ? 2 * p->q.count : 0);
     return quadrature_add(&p->q, cell, p->plan->error_only, p->total);
 }
 
@@ -205,7 +222,8 @@ static size_t widest_axis(const struct planner *p, const struct cell *cell, cons
     size_t best = 0;
     double best_score = 0;
     for (size_t i = 0; i < p->q.count; i++) {
-        double share = (cell->box[2 * i + 1] - cell->box[2 * i]) / (p->q.axes[i].high - p->q.axes[i].low);
+        double share =
+            (cell->box[2 * i + 1] - cell->box[2 * i]) / (p->q.axes[i].high - p->q.axes[i].low);
         double score = isfinite(need[i]) ? fmax(need[i], 1e-9) : 1e300 * share;
         if (score > best_score) {
             best = i;
@@ -217,7 +235,8 @@ static size_t widest_axis(const struct planner *p, const struct cell *cell, cons
 
 static bool fit_rules(const struct planner *p, struct cell *cell, const double *need)
 {
-    double nodes = 1;
+    double limbs = ceil((double)p->plan->precision / 256);
+    double nodes = limbs * limbs;
     for (size_t i = 0; i < p->q.count; i++) {
         size_t k = p->q.count == 1 && !p->plan->error_only;
         if (!(need[i] <= p->most_points))
@@ -240,7 +259,8 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
     double width = crude.hi[0] - crude.lo[0];
     bool bounded = defined && isfinite(width);
     p->fuel += 1 + 0.005 * (double)p->analytic.count;
-    p->spent |= p->cells > p->most_cells || p->fuel > p->search->fuel / 2 || (p->cells % 64 == 0 && terms_stopped(p->search->terms));
+    p->spent |= p->cells > p->most_cells || p->fuel > p->search->fuel / 2 ||
+                (p->cells % 64 == 0 && terms_stopped(p->search->terms));
     if (bounded && (is_gap || log2(width) <= p->allowance || p->spent))
         return add_leaf(p, &cell);
     double need[MAX_INTEGRAL_AXES] = {0};
@@ -253,7 +273,9 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
     const double *side = cell.box + 2 * axis;
     double span = p->q.axes[axis].high - p->q.axes[axis].low;
     bool at_zero = side[0] == 0 || side[1] == 0;
-    if (side[1] - side[0] > fmax(0x1p-51 * fabs(side[0]), !bounded && at_zero ? 0x1p-60 * span : 1e-300) && depth < DEEPEST_CUT && !p->spent)
+    if (side[1] - side[0] >
+            fmax(0x1p-51 * fabs(side[0]), !bounded && at_zero ? 0x1p-60 * span : 1e-300) &&
+        depth < DEEPEST_CUT && !p->spent)
         return cut_cell(p, cell, axis, depth);
     cell.points[0] = 0;
     if (bounded)
@@ -273,7 +295,9 @@ static bool plan_pass(struct planner *p)
     p->volume = 0;
     p->whole = volume_of(p, &root);
     p->most_points = p->q.count > 2 ? 16 : p->plan->error_only ? 16 : p->q.count == 2 ? 48 : 32;
-    for (size_t k = 0; k < sizeof rule_sizes / sizeof *rule_sizes && 4 * (long)p->most_points < p->plan->precision; k++)
+    for (size_t k = 0; k < sizeof rule_sizes / sizeof *rule_sizes &&
+                       4 * (long)p->most_points < p->plan->precision;
+         k++)
         p->most_points = rule_sizes[k] > p->most_points ? rule_sizes[k] : p->most_points;
     quadrature_prepare(&p->q, &p->arena, p->search->fast, p->plan->precision);
     mpfi_set_prec(p->total, p->plan->precision + TOTAL_GUARD_BITS);
@@ -299,7 +323,9 @@ static bool plan_passes(struct planner *p)
     mpfr_init2(width, BASE_PRECISION);
     bool planned = false;
     double before = HUGE_VAL;
-    for (unsigned pass = 0; pass < MOST_PASSES && plan->precision <= ARITH_MAX_PRECISION && (planned = plan_pass(p)); pass++) {
+    for (unsigned pass = 0;
+         pass < MOST_PASSES && plan->precision <= ARITH_MAX_PRECISION && (planned = plan_pass(p));
+         pass++) {
         mpfi_diam_abs(width, p->total);
         double error = binary_size(width);
         double excess = error - wanted;
@@ -318,17 +344,21 @@ static bool plan_passes(struct planner *p)
 bool plan_cells(struct search *search, struct region *region, term integral, struct cell_plan *plan)
 {
     struct terms *terms = search->terms;
-    struct planner p = {.search = search, .plan = plan, .most_cells = plan->error_only ? MOST_KEPT_CELLS : SIZE_MAX};
+    struct planner p = {.search = search,
+                        .plan = plan,
+                        .most_cells = plan->error_only ? MOST_KEPT_CELLS : SIZE_MAX};
     plan->trouble = NAN;
     plan->tree = NULL;
     mpfi_init2(p.total, BASE_PRECISION);
-    bool planned = quadrature_init(&p.q, region, integral, &p.arena) && !(p.q.integrand->kinds & HEAD_KINDS);
+    bool planned =
+        quadrature_init(&p.q, region, integral, &p.arena) && !(p.q.integrand->kinds & HEAD_KINDS);
     if (planned)
         prepare_scout(&p);
     planned = planned && plan_passes(&p);
     if (planned)
         planned = round_outward(terms, p.total, plan->tolerance, &plan->lo, &plan->hi);
-    const char *tree = p.text.text ? tree_text_finish(&p.text, planned ? search->arena : &p.arena) : NULL;
+    const char *tree =
+        p.text.text ? tree_text_finish(&p.text, planned ? search->arena : &p.arena) : NULL;
     plan->tree = planned ? tree : NULL;
     search->wants_more |= p.spent;
     search->starved |= p.spent;

@@ -16,4 +16,5 @@ struct cell_plan {
 };
 
 /* The bounds may be further apart than the tolerance, if the budget runs out. */
-bool plan_cells(struct search *search, struct region *region, term integral, struct cell_plan *plan);
+bool plan_cells(struct search *search, struct region *region, term integral,
+                struct cell_plan *plan);

@@ -47,8 +47,8 @@ static struct move ask(struct search *search, struct region *region, term a, ter
 }
 
 /* The piece's branch changes within the range, or with the parameters. */
-static struct move move_at_switch(struct search *search, struct region *region, struct region *inside,
-                                  term integral, term y, term piece)
+static struct move move_at_switch(struct search *search, struct region *region,
+                                  struct region *inside, term integral, term y, term piece)
 {
     struct terms *terms = search->terms;
     term lo = integral->arg[0]->arg[0];
@@ -57,10 +57,13 @@ static struct move move_at_switch(struct search *search, struct region *region, 
     if (!question || !term_contains(question, y))
         return question ? move_of(RULE_CASES, TERMS(question)) : no_move;
     term roots[2];
-    size_t count = term_is_comparison(question) ? solve_for(search, inside, piecewise_switch(terms, question), y, roots) : 0;
+    size_t count = term_is_comparison(question)
+                       ? solve_for(search, inside, piecewise_switch(terms, question), y, roots)
+                       : 0;
     for (size_t i = 0; i < count; i++) {
         term r = roots[i];
-        if (holds(search, region, ordered(terms, r, lo)) || holds(search, region, ordered(terms, hi, r)))
+        if (holds(search, region, ordered(terms, r, lo)) ||
+            holds(search, region, ordered(terms, hi, r)))
             continue;
         if (!holds(search, region, ordered(terms, lo, r)))
             return ask(search, region, lo, r);
@@ -71,8 +74,8 @@ static struct move move_at_switch(struct search *search, struct region *region, 
     return no_move;
 }
 
-static struct move move_by_antiderivative(struct search *search, struct region *region, struct region *inside,
-                                          term integral, term y, term f)
+static struct move move_by_antiderivative(struct search *search, struct region *region,
+                                          struct region *inside, term integral, term y, term f)
 {
     struct terms *terms = search->terms;
     term primitive = antiderivative(search, inside, f, y);
@@ -81,7 +84,8 @@ static struct move move_by_antiderivative(struct search *search, struct region *
     long marks = 0;
     for (unsigned upper = 0; upper < 2; upper++) {
         term end = integral->arg[0]->arg[upper];
-        if (term_is_infinite(end) || !holds(search, region, term_replace(terms, smoothness_of(terms, primitive, y), y, end)))
+        if (term_is_infinite(end) ||
+            !holds(search, region, term_replace(terms, smoothness_of(terms, primitive, y), y, end)))
             marks |= upper ? RANGE_OPEN_HIGH : RANGE_OPEN_LOW;
     }
     return move_of(RULE_ANTIDERIVATIVE, TERMS(integral, y, primitive, NUMBER(marks)));
@@ -94,16 +98,20 @@ static struct move integral_move(struct search *search, struct region *region, t
     term lo = range->arg[0];
     term hi = range->arg[1];
     if (!holds(search, region, ordered(terms, lo, hi)))
-        return holds(search, region, ordered(terms, hi, lo)) ? move_of(RULE_REVERSE, TERMS(integral)) : ask(search, region, lo, hi);
+        return holds(search, region, ordered(terms, hi, lo))
+                   ? move_of(RULE_REVERSE, TERMS(integral))
+                   : ask(search, region, lo, hi);
     if (range->arg[2]->kind == TERM_RANGE) {
-        struct draft tonelli = draft_step(search, goal_of(region, terms->truth), RULE_ITERATE, TERMS(integral, terms->one));
+        struct draft tonelli = draft_step(search, goal_of(region, terms->truth), RULE_ITERATE,
+                                          TERMS(integral, terms->one));
         bool positive = draft_finish(search, &tonelli, guess);
         return move_of(RULE_ITERATE, TERMS(integral, NUMBER(positive)));
     }
     search->detached++;
     term y = fresh_variable(search, region, range->name, false);
     search->detached--;
-    struct region *inside = region_assume(region_bind(region, y), term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, y, hi));
+    struct region *inside = region_assume(
+        region_bind(region, y), term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, y, hi));
     term f = operand_at(terms, integral, y);
     if (f->kinds & HEAD_KINDS) {
         term g = closed_form(search, inside, expand_ranges(terms, f, MOST_MOVES));
@@ -128,7 +136,8 @@ static struct move sum_move(struct search *search, struct region *region, term s
     search->detached++;
     term k = fresh_variable(search, region, range->name, true);
     search->detached--;
-    struct region *inside = region_assume(region_bind(region, k), term_between(terms, 0, range->arg[0], k, range->arg[1]));
+    struct region *inside = region_assume(region_bind(region, k),
+                                          term_between(terms, 0, range->arg[0], k, range->arg[1]));
     term primitive = antidifference(search, inside, operand_at(terms, sum, k), k);
     return primitive ? move_of(RULE_TELESCOPE, TERMS(sum, k, primitive)) : no_move;
 }
@@ -138,16 +147,20 @@ static struct move extremum_move(struct search *search, struct region *region, t
 {
     struct terms *terms = search->terms;
     term range = extremum->arg[0];
-    if (!extremum->variables || !is_single(extremum, TERM_BIT(extremum->kind)) || (range->flags & ~RANGE_INTEGER))
+    if (!extremum->variables || !is_single(extremum, TERM_BIT(extremum->kind)) ||
+        (range->flags & ~RANGE_INTEGER))
         return no_move;
     term at[2];
     for (unsigned upper = 0; upper < 2; upper++) {
         at[upper] = term_open(terms, range, range->arg[upper])->arg[1];
-        struct draft draft = draft_step(search, goal_of(region, term_between(terms, 0, at[upper], extremum, at[upper])), RULE_ATTAINED, NO_TERMS);
+        struct draft draft = draft_step(
+            search, goal_of(region, term_between(terms, 0, at[upper], extremum, at[upper])),
+            RULE_ATTAINED, NO_TERMS);
         if (draft_finish(search, &draft, guess))
             return move_of(RULE_ATTAINED, TERMS(extremum, at[upper]));
     }
-    bool settled = holds(search, region, AT_MOST(at[0], at[1])) || holds(search, region, AT_MOST(at[1], at[0]));
+    bool settled = holds(search, region, AT_MOST(at[0], at[1])) ||
+                   holds(search, region, AT_MOST(at[1], at[0]));
     return settled ? no_move : ask(search, region, at[0], at[1]);
 }
 
@@ -174,7 +187,8 @@ term after_move(struct search *search, struct region *region, const struct move 
         return term_replace(terms, t, move->arg[0], move->arg[1]);
     /* The term rides through the rule in a claim that cannot fold. */
     term claim = AT_MOST(term_variable(terms, "the rest of a claim", false), t);
-    struct draft draft = draft_step(search, goal_of(region, claim), move->rule, move->arg, move->count);
+    struct draft draft =
+        draft_step(search, goal_of(region, claim), move->rule, move->arg, move->count);
     return draft.proof ? draft.premises[draft.proof->premise_count - 1].claim->arg[1] : NULL;
 }
 
@@ -187,7 +201,8 @@ const struct proof *prove_by_move(struct search *search, struct goal goal, const
         draft_give(&have, by(search, goal_of(goal.region, both), RULE_ATTAINED, NO_TERMS));
         if (!draft_is_open(&have))
             return have.proof;
-        struct draft rewrite = draft_step(search, have.premises[have.done], RULE_REWRITE, move->arg, 2);
+        struct draft rewrite =
+            draft_step(search, have.premises[have.done], RULE_REWRITE, move->arg, 2);
         draft_give(&have, draft_finish(search, &rewrite, prove));
         return have.proof;
     }
@@ -204,12 +219,16 @@ static term closed_within(struct search *search, struct region *region, term t, 
     struct terms *terms = search->terms;
     while (t && (t->kinds & HEAD_KINDS)) {
         struct term_list heads = subterms(search, t, HEAD_KINDS);
-        const struct move *move = heads.count && (*moves)++ < (unsigned)MOST_MOVES << search->effort ? next_move(search, region, heads.items[0]) : NULL;
+        const struct move *move = heads.count && (*moves)++ < (unsigned)MOST_MOVES << search->effort
+                                      ? next_move(search, region, heads.items[0])
+                                      : NULL;
         if (!move)
             return NULL;
         if (move->rule == RULE_CASES) {
             term then = closed_within(search, region_assume(region, move->arg[0]), t, moves);
-            term otherwise = then ? closed_within(search, region_assume(region, NOT(move->arg[0])), t, moves) : NULL;
+            term otherwise =
+                then ? closed_within(search, region_assume(region, NOT(move->arg[0])), t, moves)
+                     : NULL;
             return otherwise ? IF(move->arg[0], then, otherwise) : NULL;
         }
         t = after_move(search, region, move, t);

@@ -47,7 +47,8 @@ static void find_bounds(struct decision *d)
     search->fuel = first_fuel * pow(6, search->effort);
     search->licence = FIRST_LICENCE + search->effort;
     for (bool reached = true; reached;) {
-        struct proved_bounds b = bound_term(search, region_create(terms, &scratch), statement->body, tolerance);
+        struct proved_bounds b =
+            bound_term(search, region_create(terms, &scratch), statement->body, tolerance);
         reached = bounds_within(terms, b, tolerance);
         d->bounds = b.lo ? b : d->bounds;
         if (!b.lo || verdict_claim(terms, statement, VERDICT_COMPUTED, b.lo, b.hi))
@@ -55,8 +56,10 @@ static void find_bounds(struct decision *d)
         term size = term_binary(terms, TERM_MIN, APPLY(ABS, b.lo), APPLY(ABS, b.hi));
         term finer = literal_sign(b.lo) * literal_sign(b.hi) > 0
                          ? MUL(size, POW(NUMBER(10), NUMBER(-(long)statement->digits)))
-                         : term_binary(terms, TERM_MAX, around_zero, MUL(tolerance, POW(NUMBER(10), NUMBER(-9))));
-        reached &= !statement->tolerance && finer->kind == TERM_NUMBER && LESS(finer, tolerance) == terms->truth;
+                         : term_binary(terms, TERM_MAX, around_zero,
+                                       MUL(tolerance, POW(NUMBER(10), NUMBER(-9))));
+        reached &= !statement->tolerance && finer->kind == TERM_NUMBER &&
+                   LESS(finer, tolerance) == terms->truth;
         tolerance = finer;
     }
     arena_clear(&scratch);
@@ -70,7 +73,9 @@ static void shorten_bounds(struct decision *d)
     if (!b.lo || b.lo == b.hi)
         return;
     term size = term_binary(terms, TERM_MAX, APPLY(ABS, b.lo), APPLY(ABS, b.hi));
-    term allowed = d->statement->tolerance ? d->statement->tolerance : MUL(size, POW(NUMBER(10), NUMBER(-(long)d->statement->digits)));
+    term allowed = d->statement->tolerance
+                       ? d->statement->tolerance
+                       : MUL(size, POW(NUMBER(10), NUMBER(-(long)d->statement->digits)));
     term step = allowed->kind == TERM_NUMBER ? power_of_ten_within(terms, allowed) : NULL;
     for (unsigned turn = 0; step && turn < 2; turn++, step = DIV(step, NUMBER(10))) {
         term lo = MUL(APPLY(FLOOR, DIV(b.lo, step)), step);
@@ -100,26 +105,31 @@ static void run_round(struct decision *d)
 }
 
 /* The proof's text if the kernel accepts it. */
-static char *certify(struct decision *d, const struct document *document, struct arena *arena, struct finding *finding)
+static char *certify(struct decision *d, const struct document *document, struct arena *arena,
+                     struct finding *finding)
 {
     struct search *search = &d->search;
     const char *verdict = verdict_name(d->verdict);
     if (d->verdict == VERDICT_COMPUTED)
-        verdict = arena_format(search->arena, "%s %s %s", verdict, decimal_exact(search->arena, d->bounds.lo->number),
+        verdict = arena_format(search->arena, "%s %s %s", verdict,
+                               decimal_exact(search->arena, d->bounds.lo->number),
                                decimal_exact(search->arena, d->bounds.hi->number));
     size_t size = 0;
     char *text = proof_text(verdict, d->proof, &size);
     struct lines lines = {.file = fmemopen(text, size, "r"), .name = "proof"};
     struct diagnostic error = {0};
     struct replay_options options = {.fast = search->fast, .deadline = search->terms->deadline};
-    bool accepted = lines.file && replay_proof(document, d->statement, &lines, &options, arena, finding, &error);
+    bool accepted = lines.file &&
+                    replay_proof(document, d->statement, &lines, &options, arena, finding, &error);
     if (lines.file)
         (void)fclose(lines.file);
     lines_clear(&lines);
     if (accepted)
         return text;
-    d->obstacle = arena_format(search->arena, "the kernel refused line %zu of the proof: %s", error.line, error.message);
-    if (getenv("ENCLOSE_DEBUG")) fputs(text, stderr); // DEBUG
+    d->obstacle = arena_format(search->arena, "the kernel refused line %zu of the proof: %s",
+                               error.line, error.message);
+    if (getenv("ENCLOSE_DEBUG"))
+        fputs(text, stderr); // DEBUG
     free(text);
     return NULL;
 }
@@ -133,14 +143,22 @@ char *decide_statement(const struct document *document, const struct statement *
     terms_init(&terms, &document->terms);
     terms.deadline = (struct deadline){start + options->timeout, options->cancelled};
     struct table none = {.arena = &terms.arena};
-    struct decision d = {.search = {.terms = &terms, .arena = &terms.arena, .fast = arith_binary64(),
-                                    .progress = options->progress, .lemmas = document->statements, .lemma_count = (size_t)(statement - document->statements), .attempts = none, .moves = none, .bounds = none},
+    struct decision d = {.search = {.terms = &terms,
+                                    .arena = &terms.arena,
+                                    .fast = arith_binary64(),
+                                    .progress = options->progress,
+                                    .lemmas = document->statements,
+                                    .lemma_count = (size_t)(statement - document->statements),
+                                    .attempts = none,
+                                    .moves = none,
+                                    .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;
     for (bool more = true; more && !d.proof && !terms_stopped(&terms); search->effort++) {
         search->wants_more = false;
         run_round(&d);
-        more = search->wants_more && search->effort < (search->starved ? LAST_EFFORT : SETTLING_EFFORT);
+        more = search->wants_more &&
+               search->effort < (search->starved ? LAST_EFFORT : SETTLING_EFFORT);
     }
     char *text = d.proof ? certify(&d, document, arena, finding) : NULL;
     if (text) {

@@ -8,7 +8,7 @@ struct decide_options {
     double timeout; /* seconds for this statement */
     const atomic_bool *cancelled;
     struct progress *progress; /* may be NULL */
-    bool explain; /* whether to fill in the finding's `detail` */
+    bool explain;              /* whether to fill in the finding's `detail` */
 };
 
 /* Fills in the finding, with its texts in `arena`. Returns the proof that replay_proof accepted,

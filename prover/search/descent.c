@@ -18,13 +18,15 @@ struct state {
 /* Aims a little inside the constraints, so that the point is surely feasible. */
 static const double clearance = 1e-12;
 
-void descent_prepare(struct descent *descent, struct judge *judge, struct arena *arena, const struct arithmetic *fast)
+void descent_prepare(struct descent *descent, struct judge *judge, struct arena *arena,
+                     const struct arithmetic *fast)
 {
     struct box_model *model = &judge->model;
     *descent = (struct descent){.judge = judge};
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
         box_model_jet(model, f);
-    struct machine *machine = descent->machine = machine_create(model->tape, arena, fast, BASE_PRECISION);
+    struct machine *machine = descent->machine =
+        machine_create(model->tape, arena, fast, BASE_PRECISION);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
         machine_require(machine, &descent->values, model->jets[f]->value);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
@@ -94,7 +96,8 @@ static void differentiate(struct state *s)
             g[i] = s->scale[f] * s->width[i] * read(s, jet->gradient[i], 0);
             s->gradient[i] += factor * g[i];
             for (size_t j = 0; j <= i; j++)
-                s->hessian[i][j] += 2 * factor * s->scale[f] * s->width[i] * s->width[j] * read(s, jet->curvature[i][j], 0) +
+                s->hessian[i][j] += 2 * factor * s->scale[f] * s->width[i] * s->width[j] *
+                                        read(s, jet->curvature[i][j], 0) +
                                     (f ? s->penalty * g[i] * g[j] : 0);
         }
     }
@@ -156,7 +159,8 @@ static bool line_search(struct state *s, const double *step)
     double points[ARITH_MAX_LANES][MAX_AXES];
     for (size_t k = 0; k < ARITH_MAX_LANES; k++)
         for (size_t i = 0; i < s->n; i++)
-            points[k][i] = fmin(fmax(s->point[i] + lengths[k] * step[i] * s->width[i], axes[i].low), axes[i].high);
+            points[k][i] = fmin(fmax(s->point[i] + lengths[k] * step[i] * s->width[i], axes[i].low),
+                                axes[i].high);
     bool improved = false;
     for (size_t k = 0; k < ARITH_MAX_LANES; k++) {
         if (k % lanes == 0)
@@ -188,13 +192,17 @@ static void choose_scales(struct state *s)
 double descend(struct descent *descent, double point[MAX_AXES])
 {
     const struct box_problem *problem = descent->judge->model.problem;
-    struct state s = {.descent = descent, .n = problem->axis_count, .functions = 1 + problem->constraint_count,
-                      .point = point, .penalty = 100};
+    struct state s = {.descent = descent,
+                      .n = problem->axis_count,
+                      .functions = 1 + problem->constraint_count,
+                      .point = point,
+                      .penalty = 100};
     choose_scales(&s);
     for (unsigned update = 0; update < MULTIPLIER_UPDATES; update++) {
         double step[MAX_AXES];
         differentiate(&s);
-        for (unsigned turn = 0; turn < NEWTON_STEPS && newton_direction(&s, step) && line_search(&s, step); turn++)
+        for (unsigned turn = 0;
+             turn < NEWTON_STEPS && newton_direction(&s, step) && line_search(&s, step); turn++)
             differentiate(&s);
         double change = 0;
         for (size_t f = 1; f < s.functions; f++) {

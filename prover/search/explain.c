@@ -10,16 +10,24 @@
 
 #include <math.h>
 
-enum { SHOWN_DIGITS = 10, SHOWN_WIDTH = 70, SIDE_PRECISION = 256, MOST_CONJUNCTS = 8, EXPLAIN_FUEL = 100000 };
+enum {
+    SHOWN_DIGITS = 10,
+    SHOWN_WIDTH = 70,
+    SIDE_PRECISION = 256,
+    MOST_CONJUNCTS = 8,
+    EXPLAIN_FUEL = 100000
+};
 
 /* The claim after the witnesses along the proof's line of last premises. */
 static struct goal instance_of(struct search *search, struct goal goal, const struct proof *proof)
 {
     struct terms *terms = search->terms;
-    for (; proof && goal.claim->kind == TERM_EXISTS; proof = proof->premise_count ? proof->premises[proof->premise_count - 1] : NULL) {
+    for (; proof && goal.claim->kind == TERM_EXISTS;
+         proof = proof->premise_count ? proof->premises[proof->premise_count - 1] : NULL) {
         if (proof->rule == RULE_OBTAIN)
-            goal.region = region_assume(goal.region, term_between(terms, 0, proof->arg[0]->arg[0]->arg[0], proof->arg[1],
-                                                                  proof->arg[0]->arg[0]->arg[1]));
+            goal.region = region_assume(goal.region,
+                                        term_between(terms, 0, proof->arg[0]->arg[0]->arg[0],
+                                                     proof->arg[1], proof->arg[0]->arg[0]->arg[1]));
         if (proof->rule == RULE_WITNESS)
             goal.claim = APPLY(EXISTS, term_open(terms, goal.claim->arg[0], proof->arg[0]));
     }
@@ -35,7 +43,9 @@ static bool enclose_side(struct search *search, struct region *region, term t, m
     for (size_t i = 0; i < heads.count; i++) {
         term head = heads.items[i];
         bool several = head->arg[0]->arg[2]->kind == TERM_RANGE;
-        struct proved_bounds b = several ? known_bounds(search, region, head) : bound_head(search, region, head, POW(NUMBER(10), NUMBER(-8)));
+        struct proved_bounds b =
+            several ? known_bounds(search, region, head)
+                    : bound_head(search, region, head, POW(NUMBER(10), NUMBER(-8)));
         if (!b.lo)
             return false;
         region = region_assume(region, term_between(terms, 0, b.lo, head, b.hi));
@@ -48,9 +58,10 @@ static const char *side_text(struct search *search, struct region *region, term 
 {
     mpfi_t value;
     mpfi_init2(value, SIDE_PRECISION);
-    const char *text = t->kind == TERM_NUMBER                    ? term_text(search->arena, t, SHOWN_WIDTH)
-                       : enclose_side(search, region, t, value) ? decimal_interval(search->arena, value, SHOWN_DIGITS)
-                                                                 : NULL;
+    const char *text = t->kind == TERM_NUMBER ? term_text(search->arena, t, SHOWN_WIDTH)
+                       : enclose_side(search, region, t, value)
+                           ? decimal_interval(search->arena, value, SHOWN_DIGITS)
+                           : NULL;
     mpfi_clear(value);
     return text;
 }
@@ -74,19 +85,25 @@ static void weigh(struct search *search, struct goal goal, struct tightest *tigh
     mpfi_init2(value, SIDE_PRECISION);
     bool from_extremum = margin && (p->arg[0]->kind == TERM_SUP || p->arg[1]->kind == TERM_INF);
     if (from_extremum) {
-        struct goal inside = open_ranges(search, goal.region, p->arg[p->arg[0]->kind != TERM_SUP]->arg[0]);
-        found.point = rough_minimum(search, inside.region, p->arg[0]->kind == TERM_SUP ? SUB(p->arg[1], inside.claim) : SUB(inside.claim, p->arg[0]), &found.margin);
+        struct goal inside =
+            open_ranges(search, goal.region, p->arg[p->arg[0]->kind != TERM_SUP]->arg[0]);
+        found.point = rough_minimum(search, inside.region,
+                                    p->arg[0]->kind == TERM_SUP ? SUB(p->arg[1], inside.claim)
+                                                                : SUB(inside.claim, p->arg[0]),
+                                    &found.margin);
     } else if (margin && linked_variables(search, goal.region, margin).count) {
         found.point = rough_minimum(search, goal.region, margin, &found.margin);
     } else if (margin && enclose_side(search, goal.region, margin, value)) {
         found.margin = mpfi_has_zero(value) ? 0 : mpfi_get_d(value);
     }
     mpfi_clear(value);
-    if (!tightest->comparison || found.margin < tightest->margin || (isnan(tightest->margin) && !isnan(found.margin)))
+    if (!tightest->comparison || found.margin < tightest->margin ||
+        (isnan(tightest->margin) && !isnan(found.margin)))
         *tightest = found;
 }
 
-static void find_tightest(struct search *search, struct goal goal, struct tightest *tightest, bool last_only)
+static void find_tightest(struct search *search, struct goal goal, struct tightest *tightest,
+                          bool last_only)
 {
     struct terms *terms = search->terms;
     term p = goal.claim;
@@ -99,7 +116,8 @@ static void find_tightest(struct search *search, struct goal goal, struct tighte
             find_tightest(search, goal_of(goal.region, p->arg[0]), tightest, false);
         find_tightest(search, goal_of(goal.region, p->arg[1]), tightest, false);
     } else if (p->kind == TERM_OR && p->arg[0]->variables) {
-        find_tightest(search, goal_of(region_assume(goal.region, NOT(p->arg[0])), p->arg[1]), tightest, false);
+        find_tightest(search, goal_of(region_assume(goal.region, NOT(p->arg[0])), p->arg[1]),
+                      tightest, false);
     } else if (p->kind == TERM_OR) {
         struct tightest left = {0};
         find_tightest(search, goal_of(goal.region, p->arg[0]), &left, false);
@@ -116,7 +134,8 @@ static const char *nearest_true_bound(struct search *search, term p)
     struct terms *terms = search->terms;
     term ranges = p->kind == TERM_FORALL ? p->arg[0] : NULL;
     term c = ranges ? range_where(ranges)->arg[1] : p;
-    if (!comparison_margin(terms, c) || (c->arg[0]->kind == TERM_NUMBER) == (c->arg[1]->kind == TERM_NUMBER))
+    if (!comparison_margin(terms, c) ||
+        (c->arg[0]->kind == TERM_NUMBER) == (c->arg[1]->kind == TERM_NUMBER))
         return NULL;
     bool upper = c->arg[1]->kind == TERM_NUMBER;
     term unit = terms->one;
@@ -127,8 +146,10 @@ static const char *nearest_true_bound(struct search *search, term p)
     }
     term value = c->arg[!upper];
     if (ranges)
-        value = term_unary(terms, upper ? TERM_SUP : TERM_INF, range_with(terms, ranges, range_where(ranges)->arg[0], value));
-    struct proved_bounds b = bound_term(search, region_create(terms, search->arena), value, DIV(unit, NUMBER(1000)));
+        value = term_unary(terms, upper ? TERM_SUP : TERM_INF,
+                           range_with(terms, ranges, range_where(ranges)->arg[0], value));
+    struct proved_bounds b =
+        bound_term(search, region_create(terms, search->arena), value, DIV(unit, NUMBER(1000)));
     if (!b.lo)
         return NULL;
     term inner = upper ? b.lo : NEG(b.hi);
@@ -137,9 +158,13 @@ static const char *nearest_true_bound(struct search *search, term p)
     /* A constant within the bounds may be met exactly, which takes a proof of its own. */
     for (unsigned turn = 0; turn < 2; turn++, steps = ADD(steps, terms->one)) {
         term bound = upper ? MUL(steps, unit) : NEG(MUL(steps, unit));
-        term claim = term_binary(terms, c->kind, upper ? c->arg[0] : bound, upper ? bound : c->arg[1]);
-        claim = ranges ? APPLY(FORALL, range_with(terms, ranges, range_where(ranges)->arg[0], claim)) : claim;
-        if (LESS(outer, MUL(steps, unit)) == terms->truth || guess(search, goal_of(region_create(terms, search->arena), claim)))
+        term claim =
+            term_binary(terms, c->kind, upper ? c->arg[0] : bound, upper ? bound : c->arg[1]);
+        claim = ranges
+                    ? APPLY(FORALL, range_with(terms, ranges, range_where(ranges)->arg[0], claim))
+                    : claim;
+        if (LESS(outer, MUL(steps, unit)) == terms->truth ||
+            guess(search, goal_of(region_create(terms, search->arena), claim)))
             return decimal_exact(search->arena, bound->number);
     }
     return NULL;
@@ -147,37 +172,47 @@ static const char *nearest_true_bound(struct search *search, term p)
 
 static const char *detail_of(struct search *search, struct goal goal, bool from_witness)
 {
-    static const char *const signs[TERM_KINDS] = {[TERM_LESS] = "<", [TERM_AT_MOST] = "<=", [TERM_EQUAL] = "=", [TERM_UNEQUAL] = "!="};
+    static const char *const signs[TERM_KINDS] = {
+        [TERM_LESS] = "<", [TERM_AT_MOST] = "<=", [TERM_EQUAL] = "=", [TERM_UNEQUAL] = "!="};
     struct tightest t = {0};
     find_tightest(search, goal, &t, from_witness);
     if (!t.comparison)
         return NULL;
-    const char *margin = isnan(t.margin) ? NULL : fabs(t.margin) < 1e-13 && t.point ? "about 0" : arena_format(search->arena, "%.2g", t.margin);
+    const char *margin = isnan(t.margin) ? NULL
+                         : fabs(t.margin) < 1e-13 && t.point
+                             ? "about 0"
+                             : arena_format(search->arena, "%.2g", t.margin);
     if (t.point && linked_variables(search, t.region, t.comparison).count)
-        return margin ? arena_format(search->arena, "margin %s, least near %s", margin, point_text(search, t.point)) : NULL;
+        return margin ? arena_format(search->arena, "margin %s, least near %s", margin,
+                                     point_text(search, t.point))
+                      : NULL;
     if (linked_variables(search, t.region, t.comparison).count)
         return NULL;
     const char *left = side_text(search, t.region, t.comparison->arg[0]);
     const char *right = side_text(search, t.region, t.comparison->arg[1]);
     if (!left || !right)
         return NULL;
-    return arena_format(search->arena, "%s %s %s%s%s%s%s", left, signs[t.comparison->kind], right, margin ? ", margin " : "",
-                        margin ? margin : "", t.point ? ", least near " : "", point_text(search, t.point));
+    return arena_format(search->arena, "%s %s %s%s%s%s%s", left, signs[t.comparison->kind], right,
+                        margin ? ", margin " : "", margin ? margin : "",
+                        t.point ? ", least near " : "", point_text(search, t.point));
 }
 
-/* Opens the outer `forall`s at the witness, keeping the variables, so that terms read as written. */
+/* Opens the outer `forall`s at the witness, keeping the variables, so that terms read as written.
+ */
 static const char *reason_undefined(struct search *search, term p, const struct proof *proof)
 {
     struct terms *terms = search->terms;
     struct region *region = region_create(terms, search->arena);
-    for (; proof && p->kind == TERM_FORALL; proof = proof->premise_count ? proof->premises[proof->premise_count - 1] : NULL) {
+    for (; proof && p->kind == TERM_FORALL;
+         proof = proof->premise_count ? proof->premises[proof->premise_count - 1] : NULL) {
         if (proof->rule != RULE_WITNESS)
             continue;
         term x = fresh_variable(search, region, p->arg[0]->name, false);
         if (!proof->arg[0]->variables)
             region = region_assume(region_bind(region, x), EQUAL(x, proof->arg[0]));
         else
-            region = region_assume(region_bind(region, x), term_between(terms, 0, p->arg[0]->arg[0], x, p->arg[0]->arg[1]));
+            region = region_assume(region_bind(region, x),
+                                   term_between(terms, 0, p->arg[0]->arg[0], x, p->arg[0]->arg[1]));
         p = APPLY(FORALL, term_open(terms, p->arg[0], x));
     }
     struct term_list parts = subterms(search, p, TERM_BIT(TERM_IF) - 1);
@@ -188,15 +223,19 @@ static const char *reason_undefined(struct search *search, term p, const struct 
             continue;
         const char *text = term_text(search->arena, t, SHOWN_WIDTH);
         term guard = need->kind == TERM_AND ? need->arg[1] : need;
-        return t->variables ? arena_format(search->arena, "%s has no value there; a guard such as `where %s` would leave the point out",
+        return t->variables ? arena_format(search->arena,
+                                           "%s has no value there; a guard such as `where %s` "
+                                           "would leave the point out",
                                            text, term_text(search->arena, guard, SHOWN_WIDTH))
                             : arena_format(search->arena, "%s has no value", text);
     }
     struct term_list heads = subterms(search, p, HEAD_KINDS);
     for (size_t i = 0; i < heads.count; i++)
         if (guess(search, goal_of(region, APPLY(UNDEFINED, heads.items[i]))))
-            return arena_format(search->arena, "%s has no value: its range is empty, or it needs a value that is missing",
-                                term_text(search->arena, heads.items[i], SHOWN_WIDTH));
+            return arena_format(
+                search->arena,
+                "%s has no value: its range is empty, or it needs a value that is missing",
+                term_text(search->arena, heads.items[i], SHOWN_WIDTH));
     return "an expression has no value where it is needed";
 }
 
@@ -205,14 +244,16 @@ static const char *failing_rows(struct search *search, const struct statement *s
 {
     struct terms *terms = search->terms;
     term p = statement->body;
-    const struct table_rows *table = p->kind == TERM_FORALL ? statement_table(statement, p->arg[0]->name) : NULL;
+    const struct table_rows *table =
+        p->kind == TERM_FORALL ? statement_table(statement, p->arg[0]->name) : NULL;
     const char *rows = NULL;
     for (size_t i = 0; table && i < table->count; i++) {
         term row = APPLY(FORALL, term_open(terms, p->arg[0], NUMBER((long)i + 1)));
         search->fuel = EXPLAIN_FUEL;
         if (prove(search, goal_of(region_create(terms, search->arena), NOT(row))))
             rows = rows ? arena_format(search->arena, "%s, %s", rows, table->rows[i])
-                        : arena_format(search->arena, "fails for %s = %s", table->columns, table->rows[i]);
+                        : arena_format(search->arena, "fails for %s = %s", table->columns,
+                                       table->rows[i]);
     }
     return rows;
 }
@@ -234,7 +275,8 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
     if (finding->verdict == VERDICT_UNDEFINED)
         finding->reason = kept(arena, reason_undefined(search, p, proof));
     if (finding->verdict == VERDICT_PROVED && p->kind == TERM_FORALL &&
-        region_shows(open_ranges(search, nowhere, p->arg[0]).region, terms->falsity, BASE_PRECISION))
+        region_shows(open_ranges(search, nowhere, p->arg[0]).region, terms->falsity,
+                     BASE_PRECISION))
         finding->reason = "true only because its range is empty";
     if (finding->verdict == VERDICT_REFUTED)
         finding->reason = kept(arena, failing_rows(search, finding->statement));
@@ -242,11 +284,13 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
         return;
     bool refuted = finding->verdict == VERDICT_REFUTED;
     struct goal shown = {nowhere, refuted ? NOT(p) : p};
-    bool from_witness = shown.claim->kind == TERM_EXISTS && range_where(shown.claim->arg[0])->arg[0] != terms->truth;
+    bool from_witness = shown.claim->kind == TERM_EXISTS &&
+                        range_where(shown.claim->arg[0])->arg[0] != terms->truth;
     const char *detail = detail_of(search, instance_of(search, shown, proof), from_witness);
     const char *nearest = refuted ? nearest_true_bound(search, p) : NULL;
     if (nearest)
-        detail = arena_format(search->arena, "%s%sthe bound holds with %s", detail ? detail : "", detail ? "; " : "", nearest);
+        detail = arena_format(search->arena, "%s%sthe bound holds with %s", detail ? detail : "",
+                              detail ? "; " : "", nearest);
     finding->detail = terms->exhausted ? NULL : kept(arena, detail);
 }
 
@@ -256,8 +300,8 @@ void explain_undecided(struct search *search, const char *obstacle, struct prove
     const char *limit = search->terms->exhausted;
     if (!obstacle && !limit)
         obstacle = "no method applies";
-    finding->reason = arena_format(arena, "%s%s%s", limit ? limit : "", limit && obstacle ? "; " : "",
-                                   obstacle ? obstacle : "");
+    finding->reason = arena_format(arena, "%s%s%s", limit ? limit : "",
+                                   limit && obstacle ? "; " : "", obstacle ? obstacle : "");
     if (bounds.lo) {
         finding->lower = decimal_exact(arena, bounds.lo->number);
         finding->upper = decimal_exact(arena, bounds.hi->number);

@@ -12,7 +12,9 @@
 
 enum { MOST_ROUNDS = 5, LARGEST_FORM = 1500, REMAINDER_DIGITS = 4 };
 
-#define FUNCTION_KINDS (((TERM_BIT(TERM_ZETA) << 1) - TERM_BIT(TERM_SQRT)) | TERM_BIT(TERM_POW) | TERM_BIT(TERM_POLYGAMMA))
+#define FUNCTION_KINDS                                                                             \
+    (((TERM_BIT(TERM_ZETA) << 1) - TERM_BIT(TERM_SQRT)) | TERM_BIT(TERM_POW) |                     \
+     TERM_BIT(TERM_POLYGAMMA))
 
 struct germ {
     struct search *search;
@@ -32,11 +34,13 @@ static const struct proof *finish(struct germ germ, struct goal goal, const stru
     term rest = scales_divided(goal.region, f->rest, germ.t, &dominant);
     struct goal bounded = {goal.region, term_binary(terms, goal.claim->kind, terms->zero, rest)};
     const struct proof *proof = prove_natural(search, bounded);
-    struct span at_end = span_of(region_assume(goal.region, AT_MOST(germ.t, POW(NUMBER(2), NUMBER(-4000)))), rest);
+    struct span at_end =
+        span_of(region_assume(goal.region, AT_MOST(germ.t, POW(NUMBER(2), NUMBER(-4000)))), rest);
     *germ.hopeless |= at_end.hi < 0 && goal.claim->kind != TERM_UNEQUAL;
     struct branching branching;
     bool several = linked_variables(search, goal.region, rest).count > 1;
-    if (!proof && (at_end.lo > 0 || (several && at_end.hi > 1e-30)) && branching_init(search, &branching, bounded, BASE_PRECISION)) {
+    if (!proof && (at_end.lo > 0 || (several && at_end.hi > 1e-30)) &&
+        branching_init(search, &branching, bounded, BASE_PRECISION)) {
         branching.budget = fmin(branching.budget, 5000 * pow(4, search->effort));
         branching_run(search, &branching);
         if (branching.end == BRANCH_PROVED)
@@ -57,10 +61,12 @@ static struct draft expand_far(struct germ germ, struct goal goal, term f)
     bool odd = f->kind == TERM_ERF || f->kind == TERM_ATAN || f->kind == TERM_ASIN;
     double far = f->kind == TERM_ASIN ? 1 : HUGE_VAL;
     if (odd && span.lo <= -far && span.hi < 0)
-        return draft_step(search, goal, RULE_REWRITE, TERMS(f, NEG(term_unary(terms, f->kind, NEG(u)))));
+        return draft_step(search, goal, RULE_REWRITE,
+                          TERMS(f, NEG(term_unary(terms, f->kind, NEG(u)))));
     if (span.hi < far || span.lo <= 0)
         return (struct draft){0};
-    return draft_step(search, goal, RULE_ASYMPTOTIC, TERMS(f, NUMBER(germ.order / 2), fresh_remainder(search)));
+    return draft_step(search, goal, RULE_ASYMPTOTIC,
+                      TERMS(f, NUMBER(germ.order / 2), fresh_remainder(search)));
 }
 
 static struct draft expand_smooth(struct germ germ, struct goal goal, term f)
@@ -76,16 +82,18 @@ static struct draft expand_smooth(struct germ germ, struct goal goal, term f)
     spend(search, 5.0 * (double)(germ.order * germ.order));
     if (!lo || !hi)
         return (struct draft){0};
-    return draft_step(search, goal, RULE_TAYLOR, TERMS(f, germ.t, NUMBER(germ.order), lo, hi, fresh_remainder(search)));
+    return draft_step(search, goal, RULE_TAYLOR,
+                      TERMS(f, germ.t, NUMBER(germ.order), lo, hi, fresh_remainder(search)));
 }
 
 /* Expands, from the outside in, those of the first `count` functions that the claim still has. */
-static const struct proof *expand_functions(struct germ germ, struct goal goal, const term *functions,
-                                            size_t count, bool expanded)
+static const struct proof *expand_functions(struct germ germ, struct goal goal,
+                                            const term *functions, size_t count, bool expanded)
 {
     while (count-- > 0) {
         term f = functions[count];
-        bool polynomial = f->kind == TERM_POW && f->arg[1]->kind == TERM_NUMBER && f->arg[1]->integer && literal_sign(f->arg[1]) > 0;
+        bool polynomial = f->kind == TERM_POW && f->arg[1]->kind == TERM_NUMBER &&
+                          f->arg[1]->integer && literal_sign(f->arg[1]) > 0;
         if (polynomial || !term_contains(f, germ.t) || !term_contains(goal.claim, f))
             continue;
         struct draft draft = expand_smooth(germ, goal, f);
@@ -113,11 +121,13 @@ static const struct proof *expand_functions(struct germ germ, struct goal goal, 
     return expanded ? prove_germ(germ, goal) : NULL;
 }
 
-static const struct proof *substitute(struct germ germ, struct goal goal, term x, term of_x, term of_t, term reach)
+static const struct proof *substitute(struct germ germ, struct goal goal, term x, term of_x,
+                                      term of_t, term reach)
 {
     struct terms *terms = germ.search->terms;
     term range = term_between(terms, RANGE_OPEN_LOW, terms->zero, germ.t, reach);
-    struct draft draft = draft_step(germ.search, goal, RULE_SUBSTITUTE, TERMS(x, of_x, germ.t, of_t, range));
+    struct draft draft =
+        draft_step(germ.search, goal, RULE_SUBSTITUTE, TERMS(x, of_x, germ.t, of_t, range));
     if (!draft_is_open(&draft))
         return draft.proof;
     const struct proof *proof = prove_germ(germ, draft.premises[draft.proof->premise_count - 1]);
@@ -133,7 +143,8 @@ static bool needs_root(struct germ germ, struct term_list functions)
     struct terms *terms = germ.search->terms;
     for (size_t i = 0; i < functions.count; i++) {
         term operand = functions.items[i]->arg[0];
-        if (term_contains(operand, APPLY(SQRT, germ.t)) || term_contains(operand, POW(germ.t, FRACTION(1, 2))))
+        if (term_contains(operand, APPLY(SQRT, germ.t)) ||
+            term_contains(operand, POW(germ.t, FRACTION(1, 2))))
             return true;
     }
     return false;
@@ -173,35 +184,44 @@ struct approach {
 };
 
 /* The goal's region lies within `reach` of the end. */
-static const struct proof *prove_within(struct search *search, struct goal goal, struct approach *a, term reach)
+static const struct proof *prove_within(struct search *search, struct goal goal, struct approach *a,
+                                        term reach)
 {
     static const long orders[] = {2, 4, 6, 9, 12};
     struct terms *terms = search->terms;
     term t = fresh_variable(search, goal.region, "t", false);
     term sign = NUMBER(a->upper ? 1 : -1);
     bool endless = term_is_infinite(a->end);
-    term of_x = endless ? DIV(sign, a->x) : a->upper ? term_minus(terms, a->end, a->x) : term_minus(terms, a->x, a->end);
+    term of_x = endless    ? DIV(sign, a->x)
+                : a->upper ? term_minus(terms, a->end, a->x)
+                           : term_minus(terms, a->x, a->end);
     term of_t = endless ? DIV(sign, t) : a->upper ? SUB(a->end, t) : ADD(a->end, t);
     const struct proof *proof = NULL;
     size_t count = search->effort ? sizeof orders / sizeof *orders : 4;
     for (size_t i = 0; !proof && i < count && !a->hopeless && spend(search, 0); i++)
-        proof = substitute((struct germ){search, t, orders[i], 0, &a->hopeless}, goal, a->x, of_x, of_t, reach);
+        proof = substitute((struct germ){search, t, orders[i], 0, &a->hopeless}, goal, a->x, of_x,
+                           of_t, reach);
     return proof;
 }
 
-static const struct proof *prove_approach(struct search *search, struct goal goal, struct approach *a)
+static const struct proof *prove_approach(struct search *search, struct goal goal,
+                                          struct approach *a)
 {
     struct terms *terms = search->terms;
     struct span span = span_of(goal.region, a->x);
     bool endless = term_is_infinite(a->end);
     double width = endless ? 1 / fmax(a->upper ? span.lo : -span.hi, 1) : span.hi - span.lo;
     double reach = fmin(1.0 / 8, exp2(ceil(log2(width))));
-    for (unsigned turn = 0; turn < 3 + search->effort && !a->hopeless && reach > 1e-300; turn++, reach *= exp2(-4.0 * turn * turn)) {
+    for (unsigned turn = 0; turn < 3 + search->effort && !a->hopeless && reach > 1e-300;
+         turn++, reach *= exp2(-4.0 * turn * turn)) {
         term small = exact_double(terms, reach);
-        term edge = endless ? DIV(NUMBER(a->upper ? 1 : -1), small) : a->upper ? SUB(a->end, small) : ADD(a->end, small);
+        term edge = endless    ? DIV(NUMBER(a->upper ? 1 : -1), small)
+                    : a->upper ? SUB(a->end, small)
+                               : ADD(a->end, small);
         term near = a->upper ? AT_MOST(edge, a->x) : AT_MOST(a->x, edge);
         bool whole = region_shows(goal.region, near, BASE_PRECISION);
-        struct draft cases = whole ? (struct draft){0} : draft_step(search, goal, RULE_CASES, TERMS(near));
+        struct draft cases =
+            whole ? (struct draft){0} : draft_step(search, goal, RULE_CASES, TERMS(near));
         if (cases.proof && cases.proof->premise_count == 3)
             draft_give(&cases, prove(search, cases.premises[0]));
         if (!whole && !cases.proof)
@@ -209,7 +229,8 @@ static const struct proof *prove_approach(struct search *search, struct goal goa
         struct search before = *search;
         search->licence--;
         search->guessing = true;
-        const struct proof *proof = prove_within(search, whole ? goal : cases.premises[cases.done], a, small);
+        const struct proof *proof =
+            prove_within(search, whole ? goal : cases.premises[cases.done], a, small);
         search->licence = before.licence;
         search->guessing = before.guessing;
         search->suspects = before.suspects;
@@ -223,7 +244,8 @@ static const struct proof *prove_approach(struct search *search, struct goal goa
     return NULL;
 }
 
-const struct proof *prove_near_end(struct search *search, struct goal goal, term variable, bool upper)
+const struct proof *prove_near_end(struct search *search, struct goal goal, term variable,
+                                   bool upper)
 {
     struct terms *terms = search->terms;
     struct end end = constant_end(search, goal.region, variable, upper);
@@ -232,7 +254,8 @@ const struct proof *prove_near_end(struct search *search, struct goal goal, term
         return NULL;
     }
     if (!end.open)
-        return by(search, goal, RULE_CASES, TERMS(upper ? AT_MOST(end.value, variable) : AT_MOST(variable, end.value)));
+        return by(search, goal, RULE_CASES,
+                  TERMS(upper ? AT_MOST(end.value, variable) : AT_MOST(variable, end.value)));
     struct approach approach = {variable, end.value, upper, false};
     term bounds = implied_bounds(search, goal.region, goal.claim);
     if (bounds == terms->truth)

@@ -15,7 +15,8 @@
 enum { FIRST_DIGITS = 3, MOST_PARAMETER_CUTS = 40 };
 
 /* Proves the goal with a new variable for each of the heads, within its known bounds. */
-static const struct proof *with_bounds(struct search *search, struct goal goal, const term *heads, size_t count)
+static const struct proof *with_bounds(struct search *search, struct goal goal, const term *heads,
+                                       size_t count)
 {
     struct terms *terms = search->terms;
     if (!count)
@@ -34,10 +35,12 @@ static const struct proof *with_bounds(struct search *search, struct goal goal, 
     struct goal bounded = have.premises[have.done];
     const struct proof *proof = prove_natural(search, bounded);
     if (!proof) {
-        struct draft generalise = draft_step(search, bounded, RULE_GENERALISE, TERMS(head, fresh_remainder(search)));
+        struct draft generalise =
+            draft_step(search, bounded, RULE_GENERALISE, TERMS(head, fresh_remainder(search)));
         draft_side(search, &generalise, prove_natural);
         if (draft_is_open(&generalise))
-            draft_give(&generalise, with_bounds(search, generalise.premises[generalise.done], heads, count - 1));
+            draft_give(&generalise,
+                       with_bounds(search, generalise.premises[generalise.done], heads, count - 1));
         proof = generalise.proof;
     }
     draft_give(&have, proof);
@@ -56,7 +59,8 @@ static struct term_list constant_heads(struct search *search, struct goal goal, 
     struct term_list list = {0};
     bool listed = false;
     for (size_t i = 0; i < all.count; i++)
-        listed |= term_contains(all.items[i], head) && (all.items[i] == head || is_constant(search, goal.region, all.items[i]));
+        listed |= term_contains(all.items[i], head) &&
+                  (all.items[i] == head || is_constant(search, goal.region, all.items[i]));
     if (!listed)
         ARENA_PUSH(search->arena, all.items, all.count, head);
     for (size_t i = 0; i < all.count; i++)
@@ -69,7 +73,8 @@ static const struct proof *with_known_bounds(struct search *search, struct goal 
 {
     struct term_list heads = constant_heads(search, goal, head);
     if (!is_constant(search, goal.region, head))
-        return known_bounds(search, goal.region, head).lo ? with_bounds(search, goal, &head, 1) : NULL;
+        return known_bounds(search, goal.region, head).lo ? with_bounds(search, goal, &head, 1)
+                                                          : NULL;
     for (size_t i = 0; i < heads.count; i++)
         if (!known_bounds(search, goal.region, heads.items[i]).lo)
             return NULL;
@@ -77,7 +82,8 @@ static const struct proof *with_known_bounds(struct search *search, struct goal 
 }
 
 /* Tightens the bounds until they settle the goal. Costly ones tighten slowly. */
-static const struct proof *with_tightening_bounds(struct search *search, struct goal goal, term head)
+static const struct proof *with_tightening_bounds(struct search *search, struct goal goal,
+                                                  term head)
 {
     struct terms *terms = search->terms;
     struct term_list heads = constant_heads(search, goal, head);
@@ -89,14 +95,17 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
         double fuel = search->fuel;
         term widest = terms->zero;
         for (size_t i = 0; i < heads.count; i++) {
-            struct proved_bounds bounds = bound_head(search, goal.region, heads.items[i], tolerance);
+            struct proved_bounds bounds =
+                bound_head(search, goal.region, heads.items[i], tolerance);
             if (!bounds.lo)
                 return NULL;
             widest = term_binary(terms, TERM_MAX, widest, SUB(bounds.hi, bounds.lo));
         }
-        bool costly = fuel - search->fuel > 2000 && head->kind == TERM_INTEGRAL && !is_single(head, HEAD_KINDS);
+        bool costly = fuel - search->fuel > 2000 && head->kind == TERM_INTEGRAL &&
+                      !is_single(head, HEAD_KINDS);
         const struct proof *proof = with_bounds(search, goal, heads.items, heads.count);
-        if (proof || !worth_going_on(search) || widest == terms->zero || LESS(MUL(NUMBER(4), tolerance), widest) == terms->truth)
+        if (proof || !worth_going_on(search) || widest == terms->zero ||
+            LESS(MUL(NUMBER(4), tolerance), widest) == terms->truth)
             return proof;
         long more = digits < 8 ? 3 : digits / 2;
         digits += costly ? 0 : more;
@@ -114,11 +123,13 @@ term gauss_estimate(struct search *search, struct region *region, term integral)
     struct terms *terms = search->terms;
     struct quadrature q;
     term sum = NULL;
-    if (integral->kind == TERM_INTEGRAL && quadrature_init(&q, region, integral, &scratch) && q.count == 1) {
+    if (integral->kind == TERM_INTEGRAL && quadrature_init(&q, region, integral, &scratch) &&
+        q.count == 1) {
         double width = (q.axes->high - q.axes->low) / CELLS;
         sum = terms->zero;
         for (int i = 0; i < CELLS; i++) {
-            struct cell cell = {{q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
+            struct cell cell = {
+                {q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
             sum = ADD(sum, quadrature_term(&q, &cell));
         }
     }
@@ -136,23 +147,29 @@ static const struct proof *with_gauss_sum(struct search *search, struct goal goa
         struct move move;
         if (!plan_cells(search, goal.region, integral, &plan)) {
             search->detached++;
-            bool improper = move_for_tail(search, goal.region, integral, plan.trouble, plan.tolerance, &move);
+            bool improper =
+                move_for_tail(search, goal.region, integral, plan.trouble, plan.tolerance, &move);
             search->detached--;
             if (!improper)
                 break;
             proof = prove_by_move(search, goal, &move);
             continue;
         }
-        struct draft draft = draft_tree_step(search, goal, RULE_DISCRETISE, TERMS(integral, plan.lo, plan.hi, fresh_remainder(search)), plan.tree);
+        struct draft draft =
+            draft_tree_step(search, goal, RULE_DISCRETISE,
+                            TERMS(integral, plan.lo, plan.hi, fresh_remainder(search)), plan.tree);
         proof = draft_finish(search, &draft, prove);
         if (LESS(MUL(NUMBER(100), plan.tolerance), SUB(plan.hi, plan.lo)) == terms->truth)
             break;
     }
-    return proof || !worth_going_on(search) ? proof : prove_by_bisection(search, goal, integral, MOST_PARAMETER_CUTS);
+    return proof || !worth_going_on(search)
+               ? proof
+               : prove_by_bisection(search, goal, integral, MOST_PARAMETER_CUTS);
 }
 
 /* A sum, product or extremum over integers whose ends vary. */
-static const struct proof *with_fixed_ends(struct search *search, struct goal goal, term head, bool *applies)
+static const struct proof *with_fixed_ends(struct search *search, struct goal goal, term head,
+                                           bool *applies)
 {
     struct terms *terms = search->terms;
     term range = head->arg[0];
@@ -176,7 +193,8 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
     bool applies = false;
     const struct proof *proof = with_fixed_ends(search, goal, head, &applies);
     term guard = applies ? NULL : next_piece(search, goal.claim);
-    if (guard && guard->kind == TERM_IF && !(guard->arg[0]->kinds & HEAD_KINDS) && term_contains(guard, head))
+    if (guard && guard->kind == TERM_IF && !(guard->arg[0]->kinds & HEAD_KINDS) &&
+        term_contains(guard, head))
         return prove_by_pieces(search, goal, guard);
     if (!applies)
         proof = with_known_bounds(search, goal, head);
@@ -185,29 +203,38 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
 
     bool extremum = head->kind == TERM_SUP || head->kind == TERM_INF;
     bool threshold = extremum && range_where(head->arg[0])->arg[1]->kind == TERM_BOUND;
-    bool for_all = !threshold && goal.claim->kind == TERM_AT_MOST && goal.claim->arg[head->kind == TERM_INF] == head;
+    bool for_all = !threshold && goal.claim->kind == TERM_AT_MOST &&
+                   goal.claim->arg[head->kind == TERM_INF] == head;
     if (extremum && (for_all || (goal.claim->kind == TERM_EQUAL && !threshold)))
         proof = prove_extremum_side(search, goal, head);
-    const struct move *move = proof || !worth_going_on(search) ? NULL : next_move(search, goal.region, head);
+    const struct move *move =
+        proof || !worth_going_on(search) ? NULL : next_move(search, goal.region, head);
     bool needs_value = move && move->rule == RULE_ITERATE && move->arg[1] == terms->zero;
-    if (move && (!needs_value || goal.claim->kind == TERM_EQUAL) && closed_form(search, goal.region, head))
+    if (move && (!needs_value || goal.claim->kind == TERM_EQUAL) &&
+        closed_form(search, goal.region, head))
         return prove_by_move(search, goal, move);
     if (proof || !worth_going_on(search))
         return proof;
 
-    search->obstacle = "an integral, sum or extremum has no closed form, and no bounds were found for it";
+    search->obstacle =
+        "an integral, sum or extremum has no closed form, and no bounds were found for it";
     if (is_constant(search, goal.region, head)) {
         proof = with_tightening_bounds(search, goal, head);
-        return proof || !extremum || !worth_going_on(search) ? proof : prove_extremum_side(search, goal, head);
+        return proof || !extremum || !worth_going_on(search)
+                   ? proof
+                   : prove_extremum_side(search, goal, head);
     }
     if (known_bounds(search, goal.region, head).lo)
         return NULL; /* it is a tail, which whoever split it off may make smaller */
     /* Where only the ends move, the slope has no integral. */
-    if (head->kind == TERM_INTEGRAL && term_is_comparison(goal.claim) && !head->arg[0]->arg[2]->variables &&
-        (proof = (goal.claim->kind == TERM_UNEQUAL ? prove_one_side : prove_by_slope)(search, goal)))
+    if (head->kind == TERM_INTEGRAL && term_is_comparison(goal.claim) &&
+        !head->arg[0]->arg[2]->variables &&
+        (proof =
+             (goal.claim->kind == TERM_UNEQUAL ? prove_one_side : prove_by_slope)(search, goal)))
         return proof;
     if (head->kind == TERM_INTEGRAL)
-        return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES || move->rule == RULE_INSIDE)
+        return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES ||
+                        move->rule == RULE_INSIDE)
                    ? prove_by_move(search, goal, move)
                    : with_gauss_sum(search, goal, head);
     struct term_list variables = linked_variables(search, goal.region, head);
@@ -223,18 +250,22 @@ static const struct proof *prove_gap(struct search *search, struct goal goal)
     term integral = goal.claim->arg[0];
     term x = fresh_variable(search, goal.region, integral->arg[0]->name, false);
     term range = integral->arg[0];
-    term everywhere = APPLY(FORALL, term_close(terms, x, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0], range->arg[1],
-                                               WHERE(terms->truth, domain_of(terms, operand_at(terms, integral, x)))));
+    term everywhere = APPLY(
+        FORALL, term_close(terms, x, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0], range->arg[1],
+                           WHERE(terms->truth, domain_of(terms, operand_at(terms, integral, x)))));
     const struct suspect *earlier = search->suspects;
     if (prove(search, goal_of(goal.region, everywhere)))
         return NULL;
     const struct proof *proof = NULL;
-    for (const struct suspect *s = search->suspects; s && !proof; s = s == earlier ? NULL : s->next) {
+    for (const struct suspect *s = search->suspects; s && !proof;
+         s = s == earlier ? NULL : s->next) {
         double at = s->point->value->variables ? NAN : roughly(search, s->point->value);
         for (long turn = 0; !proof && turn < 16 && isfinite(at); turn++) {
             term from = exact_double(terms, at);
-            term to = ADD(from, MUL(NUMBER(turn % 2 ? -1 : 1), POW(NUMBER(10), NUMBER(-1 - turn / 2 * (turn / 2)))));
-            struct draft draft = draft_step(search, goal, RULE_GAP, TERMS(turn % 2 ? to : from, turn % 2 ? from : to, x));
+            term to = ADD(from, MUL(NUMBER(turn % 2 ? -1 : 1),
+                                    POW(NUMBER(10), NUMBER(-1 - turn / 2 * (turn / 2)))));
+            struct draft draft = draft_step(search, goal, RULE_GAP,
+                                            TERMS(turn % 2 ? to : from, turn % 2 ? from : to, x));
             proof = draft_finish(search, &draft, guess);
         }
     }

@@ -88,7 +88,8 @@ static const struct proof *prove_identity(struct search *search, struct goal goa
     return by(search, goal, RULE_ALGEBRA, TERMS(terms->zero));
 }
 
-static const struct proof *prove_by_disjunction(struct search *search, struct goal goal, bool *applies)
+static const struct proof *prove_by_disjunction(struct search *search, struct goal goal,
+                                                bool *applies)
 {
     struct terms *terms = search->terms;
     for (size_t i = 0; i < goal.region->fact_count; i++) {
@@ -122,7 +123,8 @@ static const struct proof *prove_empty(struct search *search, struct goal goal)
     if (branching.end == BRANCH_PROVED)
         return branching_proof(search, &branching, goal);
     if (branching.has_point)
-        fail_at(search, branching_point(search, &branching, branching.end == BRANCH_FALSE ? 0 : 1e-12));
+        fail_at(search,
+                branching_point(search, &branching, branching.end == BRANCH_FALSE ? 0 : 1e-12));
     if ((search->falsified = branching.end == BRANCH_FALSE))
         return NULL;
     bool applies = false;
@@ -130,7 +132,8 @@ static const struct proof *prove_empty(struct search *search, struct goal goal)
     for (size_t i = goal.region->fact_count; !applies && !proof && i-- > 0;) {
         term opposite = NOT(goal.region->facts[i]);
         if (term_is_comparison(opposite) && !is_plain_bound(opposite))
-            proof = by_lemma(search, goal, opposite, guess(search, goal_of(goal.region, opposite)), prove_natural);
+            proof = by_lemma(search, goal, opposite, guess(search, goal_of(goal.region, opposite)),
+                             prove_natural);
     }
     return proof;
 }
@@ -142,7 +145,9 @@ static const struct proof *prove_against_heads(struct search *search, struct goa
     for (size_t i = goal.region->fact_count; !proof && i-- > 0;) {
         term opposite = term_not(search->terms, goal.region->facts[i]);
         if (term_is_comparison(opposite) && (opposite->kinds & HEAD_KINDS))
-            proof = by_lemma(search, goal, opposite, prove(search, goal_of(region_without(goal.region, i), opposite)), prove_natural);
+            proof = by_lemma(search, goal, opposite,
+                             prove(search, goal_of(region_without(goal.region, i), opposite)),
+                             prove_natural);
     }
     return proof;
 }
@@ -151,7 +156,8 @@ static const struct proof *prove_against_heads(struct search *search, struct goa
 static const struct proof *prove_vacuous(struct search *search, struct goal goal)
 {
     term falsity = search->terms->falsity;
-    return by_lemma(search, goal, falsity, prove(search, goal_of(goal.region, falsity)), prove_natural);
+    return by_lemma(search, goal, falsity, prove(search, goal_of(goal.region, falsity)),
+                    prove_natural);
 }
 
 const struct proof *prove_by_contradiction(struct search *search, struct goal goal)
@@ -171,7 +177,9 @@ static const struct proof *prove_normalised(struct search *search, struct goal g
     struct terms *terms = search->terms;
     struct algebra *algebra = region_algebra(goal.region);
     term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
-    term simpler = normal_is_zero(algebra, margin) ? terms->zero : polynomial_term(algebra, normal_form(algebra, margin));
+    term simpler = normal_is_zero(algebra, margin)
+                       ? terms->zero
+                       : polynomial_term(algebra, normal_form(algebra, margin));
     return simpler == margin ? NULL : by(search, goal, RULE_ALGEBRA, TERMS(simpler));
 }
 
@@ -180,20 +188,25 @@ static const struct proof *prove_constant(struct search *search, struct goal goa
     struct terms *terms = search->terms;
     term p = goal.claim;
     long highest = highest_precision(search, 2048);
-    for (long precision = FIRST_RAISED_PRECISION;; precision = 4 * precision > highest ? highest : 4 * precision) {
-        const struct proof *proof = draft_step(search, goal, RULE_NATURAL, TERMS(NUMBER(precision))).proof;
+    for (long precision = FIRST_RAISED_PRECISION;;
+         precision = 4 * precision > highest ? highest : 4 * precision) {
+        const struct proof *proof =
+            draft_step(search, goal, RULE_NATURAL, TERMS(NUMBER(precision))).proof;
         if (proof)
             return proof;
-        if (region_shows(goal.region, NOT(p), precision) || region_shows(goal.region, NOT(domain_of(terms, p)), precision))
+        if (region_shows(goal.region, NOT(p), precision) ||
+            region_shows(goal.region, NOT(domain_of(terms, p)), precision))
             return prove_vacuous(search, goal);
         if (precision == FIRST_RAISED_PRECISION) {
-            proof = p->kinds & PIECEWISE_KINDS ? prove_by_pieces(search, goal, p) : prove_normalised(search, goal);
+            proof = p->kinds & PIECEWISE_KINDS ? prove_by_pieces(search, goal, p)
+                                               : prove_normalised(search, goal);
             if (!proof && worth_going_on(search) && !p->variables)
                 proof = prove_by_logarithms(search, goal);
             if (proof || !worth_going_on(search))
                 return proof;
         }
-        if (precision == highest || (p->variables && precision > FIRST_RAISED_PRECISION && fuzzy(search, goal, precision)))
+        if (precision == highest ||
+            (p->variables && precision > FIRST_RAISED_PRECISION && fuzzy(search, goal, precision)))
             break;
     }
     search->wants_more |= highest < ARITH_MAX_PRECISION;
@@ -246,7 +259,8 @@ static bool lies_in(struct search *search, const struct region *region, const st
     bool inside = true;
     for (size_t i = 0; inside && i < region->fact_count; i++) {
         term fact = term_at(search, region->facts[i], point);
-        inside = fact == region->facts[i] || region_shows(nowhere, fact, 3 * FIRST_RAISED_PRECISION) ||
+        inside = fact == region->facts[i] ||
+                 region_shows(nowhere, fact, 3 * FIRST_RAISED_PRECISION) ||
                  (fact->kind == TERM_AT_MOST && fact->arg[0] == fact->arg[1]);
     }
     arena_clear(&scratch);
@@ -255,7 +269,8 @@ static bool lies_in(struct search *search, const struct region *region, const st
 
 /* A simple point near where the boxes failed, at which the margin vanishes, has no value, or which
  * is at infinity. Sets search->falsified if it meets a counterexample instead. */
-static const struct pin *critical_point(struct search *search, struct goal goal, const struct branching *branching)
+static const struct pin *critical_point(struct search *search, struct goal goal,
+                                        const struct branching *branching)
 {
     static const double radii[] = {0, 1e-13, 1e-10, 1e-7, 1e-4, 4e-3, 7e-2};
     struct terms *terms = search->terms;
@@ -267,42 +282,50 @@ static const struct pin *critical_point(struct search *search, struct goal goal,
         if (is_infinite_point(point))
             return point;
         term value = term_at(search, margin, point);
-        enum constant_sign sign = value == last || value->variables ? SIGN_POSITIVE : constant_sign(search, value);
+        enum constant_sign sign =
+            value == last || value->variables ? SIGN_POSITIVE : constant_sign(search, value);
         last = value;
-        bool fails = goal.claim->kind == TERM_UNEQUAL ? value == terms->zero
-                                                      : sign == SIGN_NEGATIVE || (value == terms->zero && goal.claim->kind == TERM_LESS);
+        bool fails =
+            goal.claim->kind == TERM_UNEQUAL
+                ? value == terms->zero
+                : sign == SIGN_NEGATIVE || (value == terms->zero && goal.claim->kind == TERM_LESS);
         if (fails && lies_in(search, goal.region, point)) {
             fail_at(search, point);
             return NULL;
         }
-        if (sign == SIGN_NEAR_ZERO || sign == SIGN_NO_VALUE || (value->variables && branching->end == BRANCH_STUCK))
+        if (sign == SIGN_NEAR_ZERO || sign == SIGN_NO_VALUE ||
+            (value->variables && branching->end == BRANCH_STUCK))
             critical = point;
     }
     return critical;
 }
 
-static const struct proof *prove_precisely(struct search *search, struct goal goal, struct branching *branching)
+static const struct proof *prove_precisely(struct search *search, struct goal goal,
+                                           struct branching *branching)
 {
     term margin = comparison_margin(search->terms, goal.claim);
     long highest = highest_precision(search, 512);
     for (long precision = FIRST_RAISED_PRECISION; margin && precision <= highest; precision *= 2) {
         const struct pin *anchor = polish(search, branching, margin, precision);
-        if (constant_sign(search, term_at(search, margin, anchor)) == SIGN_NEGATIVE && lies_in(search, goal.region, anchor))
+        if (constant_sign(search, term_at(search, margin, anchor)) == SIGN_NEGATIVE &&
+            lies_in(search, goal.region, anchor))
             return fail_at(search, anchor);
         branching_init(search, branching, goal, precision);
         for (size_t i = branching->problem.axis_count; i-- > 0; anchor = anchor->next)
-            branching->problem.anchor[i] = anchor->value->kind == TERM_NUMBER
-                                               ? anchor->value
-                                               : exact_double(search->terms, anchor->value == branching->problem.axes[i].a
-                                                                                 ? branching->problem.axes[i].low
-                                                                                 : branching->problem.axes[i].high);
+            branching->problem.anchor[i] =
+                anchor->value->kind == TERM_NUMBER
+                    ? anchor->value
+                    : exact_double(search->terms, anchor->value == branching->problem.axes[i].a
+                                                      ? branching->problem.axes[i].low
+                                                      : branching->problem.axes[i].high);
         branching->anchored = true;
         branching_run(search, branching);
         if (branching->end == BRANCH_PROVED)
             return branching_proof(search, branching, goal);
         if (branching->end == BRANCH_FALSE)
             return fail_at(search, branching_point(search, branching, 0));
-        if (branching->end != BRANCH_TIGHT || critical_point(search, goal, branching) || search->falsified)
+        if (branching->end != BRANCH_TIGHT || critical_point(search, goal, branching) ||
+            search->falsified)
             return NULL;
     }
     search->wants_more = true;
@@ -324,7 +347,8 @@ static const struct proof *cut_at(struct search *search, struct goal goal, term 
 static bool is_open_question(struct region *region, term a, term b)
 {
     struct terms *terms = region->terms;
-    return !region_shows(region, AT_MOST(a, b), BASE_PRECISION) && !region_shows(region, AT_MOST(b, a), BASE_PRECISION);
+    return !region_shows(region, AT_MOST(a, b), BASE_PRECISION) &&
+           !region_shows(region, AT_MOST(b, a), BASE_PRECISION);
 }
 
 /* A comparison that puts the critical point, or the diagonal on which it lies, on an edge. */
@@ -335,7 +359,8 @@ static term cut_through(struct search *search, struct goal goal, const struct pi
     for (const struct pin *p = point; p; p = p->next)
         for (const struct pin *q = p->next; q; q = q->next)
             if (is_open_question(goal.region, p->variable, q->variable) &&
-                normal_is_zero(region_algebra(goal.region), term_replace(terms, margin, p->variable, q->variable)))
+                normal_is_zero(region_algebra(goal.region),
+                               term_replace(terms, margin, p->variable, q->variable)))
                 return AT_MOST(p->variable, q->variable);
     for (const struct pin *p = point; p; p = p->next) {
         if (term_is_infinite(p->value) || !is_open_question(goal.region, p->variable, p->value))
@@ -343,13 +368,15 @@ static term cut_through(struct search *search, struct goal goal, const struct pi
         const struct pin *others = NULL;
         for (const struct pin *q = point; q; q = q->next)
             others = q == p ? others : pin_add(search, others, q->variable, q->value);
-        if (!point->next || !normal_is_zero(region_algebra(goal.region), term_at(search, margin, others)))
+        if (!point->next ||
+            !normal_is_zero(region_algebra(goal.region), term_at(search, margin, others)))
             return AT_MOST(p->variable, p->value);
     }
     return NULL;
 }
 
-static const struct proof *prove_near_ends(struct search *search, struct goal goal, const struct pin *point)
+static const struct proof *prove_near_ends(struct search *search, struct goal goal,
+                                           const struct pin *point)
 {
     const struct proof *proof = NULL;
     for (; point && !proof && worth_going_on(search); point = point->next)
@@ -360,7 +387,8 @@ static const struct proof *prove_near_ends(struct search *search, struct goal go
 }
 
 /* An integer variable is tried value by value, unless the trouble is at infinity. */
-static const struct proof *prove_by_integers(struct search *search, struct goal goal, const struct pin *point, bool *applies)
+static const struct proof *prove_by_integers(struct search *search, struct goal goal,
+                                             const struct pin *point, bool *applies)
 {
     struct terms *terms = search->terms;
     for (; point; point = point->next) {
@@ -368,15 +396,18 @@ static const struct proof *prove_by_integers(struct search *search, struct goal 
         if (!n->integer || term_is_infinite(point->value))
             continue;
         *applies = true;
-        term question = region_shows(goal.region, AT_MOST(n, point->value), BASE_PRECISION) ? LESS(n, point->value)
-                                                                                             : AT_MOST(n, point->value);
+        term question = region_shows(goal.region, AT_MOST(n, point->value), BASE_PRECISION)
+                            ? LESS(n, point->value)
+                            : AT_MOST(n, point->value);
         struct span span = span_of(goal.region, n);
-        return span.hi - span.lo < 1e4 ? prove_by_halves(search, goal, n) : cut_at(search, goal, question);
+        return span.hi - span.lo < 1e4 ? prove_by_halves(search, goal, n)
+                                       : cut_at(search, goal, question);
     }
     return NULL;
 }
 
-static const struct proof *prove_exactly(struct search *search, struct goal goal, const struct pin *point)
+static const struct proof *prove_exactly(struct search *search, struct goal goal,
+                                         const struct pin *point)
 {
     bool applies = false;
     const struct proof *proof = prove_identity(search, goal);
@@ -412,14 +443,19 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
     if (question && ((proof = cut_at(search, goal, question)) || !several))
         return proof;
 
-    strategy *const reshapings[] = {prove_by_logarithms, prove_by_squares, NULL, prove_by_factors, prove_by_slope};
-    for (size_t i = 0; !proof && i < sizeof reshapings / sizeof *reshapings && worth_going_on(search); i++)
+    strategy *const reshapings[] = {prove_by_logarithms, prove_by_squares, NULL, prove_by_factors,
+                                    prove_by_slope};
+    for (size_t i = 0;
+         !proof && i < sizeof reshapings / sizeof *reshapings && worth_going_on(search); i++)
         proof = reshapings[i] ? reshapings[i](search, goal) : prove_near_ends(search, goal, point);
     /* Those drop the constraints, so the claim may yet hold because its failure would break one. */
-    return proof || !has_relations(goal.region) || !spend(search, 0) ? proof : prove_by_contradiction(search, goal);
+    return proof || !has_relations(goal.region) || !spend(search, 0)
+               ? proof
+               : prove_by_contradiction(search, goal);
 }
 
-static void note_obstacle(struct search *search, const struct branching *branching, const struct pin *point, bool critical)
+static void note_obstacle(struct search *search, const struct branching *branching,
+                          const struct pin *point, bool critical)
 {
     const char *why = branching->end == BRANCH_SPENT ? "the budget ran out near"
                       : is_infinite_point(point)     ? "the tail is not settled at"
@@ -464,9 +500,12 @@ static const struct proof *prove_varying(struct search *search, struct goal goal
     const struct pin *point = critical ? critical : branching_point(search, &branching, 1e-12);
     fail_at(search, point);
     search->falsified = false;
-    note_obstacle(search, &branching, critical ? critical : branching_point(search, &branching, 1e-6), critical);
+    note_obstacle(search, &branching,
+                  critical ? critical : branching_point(search, &branching, 1e-6), critical);
     if (!critical && branching.end == BRANCH_TIGHT) {
-        if (has_remainder(search, goal.claim) && fuzzy(search, goal_of(goal.region, term_at(search, goal.claim, rough)), FIRST_RAISED_PRECISION))
+        if (has_remainder(search, goal.claim) &&
+            fuzzy(search, goal_of(goal.region, term_at(search, goal.claim, rough)),
+                  FIRST_RAISED_PRECISION))
             return NULL;
         const struct proof *proof = prove_precisely(search, goal, &branching);
         if (proof || !worth_going_on(search))
@@ -485,7 +524,8 @@ const struct proof *prove_comparison(struct search *search, struct goal goal)
         return prove_constant(search, goal);
     if (p->kind == TERM_EQUAL)
         return prove_equation(search, goal);
-    const struct proof *proof = p->size < SMALL_CLAIM && has_relations(goal.region) ? prove_linear(search, goal) : NULL;
+    const struct proof *proof =
+        p->size < SMALL_CLAIM && has_relations(goal.region) ? prove_linear(search, goal) : NULL;
     if (proof || search->falsified)
         return proof;
     return splits_in_two(p) ? prove_both_branches(search, goal) : prove_varying(search, goal);

@@ -1,4 +1,5 @@
-/* Induction over sums and products of growing length, and the reduction of angles by whole turns. */
+/* Induction over sums and products of growing length, and the reduction of angles by whole turns.
+ */
 #include "search/strategies.h"
 
 #include "exact/normal.h"
@@ -20,20 +21,27 @@ static const struct proof *prove_step(struct search *search, struct goal goal, t
         if (!term_contains(range->arg[1], n))
             continue;
         term earlier = term_replace(terms, range->arg[1], ADD(n, terms->one), n);
-        term shorter = term_unary(terms, t->kind, term_remake(terms, range, (term[]){range->arg[0], earlier, range->arg[2]}));
+        term shorter =
+            term_unary(terms, t->kind,
+                       term_remake(terms, range, (term[]){range->arg[0], earlier, range->arg[2]}));
         struct draft draft = {0};
         if (range->arg[0] == range->arg[1])
             draft = draft_step(search, goal, RULE_EXPAND, TERMS(terms->one));
         else if (shorter == t)
-            draft = draft_step(search, goal, RULE_GENERALISE, TERMS(t, fresh_variable(search, goal.region, "total", false)));
-        else if (normal_is_zero(region_algebra(goal.region), SUB(SUB(range->arg[1], earlier), terms->one)) && range->arg[1] != ADD(earlier, terms->one))
-            draft = draft_step(search, goal, RULE_REWRITE, TERMS(range->arg[1], ADD(earlier, terms->one)));
+            draft = draft_step(search, goal, RULE_GENERALISE,
+                               TERMS(t, fresh_variable(search, goal.region, "total", false)));
+        else if (normal_is_zero(region_algebra(goal.region),
+                                SUB(SUB(range->arg[1], earlier), terms->one)) &&
+                 range->arg[1] != ADD(earlier, terms->one))
+            draft = draft_step(search, goal, RULE_REWRITE,
+                               TERMS(range->arg[1], ADD(earlier, terms->one)));
         else
             draft = draft_step(search, goal, RULE_SPLIT, TERMS(t, earlier));
         draft_side(search, &draft, prove);
         if (draft_is_open(&draft))
             draft_give(&draft, spend(search, 1000) && draft.premises[draft.done].claim != goal.claim
-                                   ? prove_step(search, draft.premises[draft.done], n) : NULL);
+                                   ? prove_step(search, draft.premises[draft.done], n)
+                                   : NULL);
         return draft.proof;
     }
     return prove(search, goal);
@@ -71,23 +79,29 @@ static bool has_period(struct goal goal, term x, term period)
 {
     struct terms *terms = goal.region->terms;
     term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
-    return normal_is_zero(region_algebra(goal.region), SUB(margin, term_replace(terms, margin, x, ADD(x, period))));
+    return normal_is_zero(region_algebra(goal.region),
+                          SUB(margin, term_replace(terms, margin, x, ADD(x, period))));
 }
 
 /* In the goal, k is the number of whole periods in x. */
-static const struct proof *prove_within_period(struct search *search, struct goal goal, term x, term k, term period)
+static const struct proof *prove_within_period(struct search *search, struct goal goal, term x,
+                                               term k, term period)
 {
     struct terms *terms = search->terms;
     term r = fresh_variable(search, goal.region, x->name, false);
     term whole = MUL(period, k);
-    struct draft draft = draft_step(search, goal, RULE_SUBSTITUTE,
-                                    TERMS(x, SUB(x, whole), r, ADD(r, whole), term_between(terms, 0, terms->zero, r, period)));
+    struct draft draft = draft_step(
+        search, goal, RULE_SUBSTITUTE,
+        TERMS(x, SUB(x, whole), r, ADD(r, whole), term_between(terms, 0, terms->zero, r, period)));
     draft_side(search, &draft, prove);
     if (draft_is_open(&draft)) {
         term margin = term_replace(terms, SUB(goal.claim->arg[1], goal.claim->arg[0]), x, r);
         struct goal reduced = draft.premises[draft.done];
-        const struct proof *proof = prove(search, goal_of(reduced.region, term_binary(terms, goal.claim->kind, terms->zero, margin)));
-        draft_give(&draft, prove_as_product(search, reduced, terms->one, terms->truth, margin, proof));
+        const struct proof *proof =
+            prove(search, goal_of(reduced.region,
+                                  term_binary(terms, goal.claim->kind, terms->zero, margin)));
+        draft_give(&draft,
+                   prove_as_product(search, reduced, terms->one, terms->truth, margin, proof));
     }
     return draft.proof;
 }
@@ -114,14 +128,16 @@ const struct proof *prove_by_period(struct search *search, struct goal goal, ter
         return NULL;
     term offset = SUB(x, MUL(period, count));
     term range = term_between(terms, 0, terms->zero, offset, period);
-    struct draft both = draft_step(search, goal_of(have.premises[have.done].region, range), RULE_BOTH, NO_TERMS);
+    struct draft both =
+        draft_step(search, goal_of(have.premises[have.done].region, range), RULE_BOTH, NO_TERMS);
     term gaps[] = {SUB(turns, count), SUB(ADD(count, terms->one), turns)};
     for (size_t i = 0; draft_is_open(&both); i++)
         draft_give(&both, by(search, both.premises[i], RULE_ALGEBRA, TERMS(MUL(period, gaps[i]))));
     struct draft within = draft_step(search, have.premises[have.done], RULE_HAVE, TERMS(range));
     draft_give(&within, both.proof);
     if (draft_is_open(&within)) {
-        struct draft name = draft_step(search, within.premises[within.done], RULE_GENERALISE, TERMS(count, k));
+        struct draft name =
+            draft_step(search, within.premises[within.done], RULE_GENERALISE, TERMS(count, k));
         draft_side(search, &name, prove);
         if (draft_is_open(&name))
             draft_give(&name, prove_within_period(search, name.premises[name.done], x, k, period));

@@ -6,7 +6,8 @@
 
 enum { MOST_LEMMAS = 64, MOST_BINDERS = 8, MOST_INSTANCES = 12 };
 
-#define PATTERN_KINDS (((TERM_BIT(TERM_ZETA) << 1) - TERM_BIT(TERM_SQRT)) | TERM_BIT(TERM_POW) | HEAD_KINDS)
+#define PATTERN_KINDS                                                                              \
+    (((TERM_BIT(TERM_ZETA) << 1) - TERM_BIT(TERM_SQRT)) | TERM_BIT(TERM_POW) | HEAD_KINDS)
 
 struct instance {
     term lemma, fact;
@@ -30,14 +31,16 @@ static bool match(term pattern, term t, uint32_t depth, struct instance *instanc
     }
     bool same = pattern->kind == t->kind && pattern->flags == t->flags;
     for (unsigned i = 0; same && i < pattern->arity; i++)
-        same = match(pattern->arg[i], t->arg[i], depth + (pattern->kind == TERM_RANGE && i == 2), instance);
+        same = match(pattern->arg[i], t->arg[i], depth + (pattern->kind == TERM_RANGE && i == 2),
+                     instance);
     return same;
 }
 
 /* Opens the lemma at the values, proving that they meet its ranges and its condition. `rest` proves
  * the goal once the instance is among its facts. */
-static const struct proof *instantiate(struct search *search, struct goal goal, const struct instance *instance, term fact,
-                                       size_t done, const struct proof *rest)
+static const struct proof *instantiate(struct search *search, struct goal goal,
+                                       const struct instance *instance, term fact, size_t done,
+                                       const struct proof *rest)
 {
     struct terms *terms = search->terms;
     struct draft draft;
@@ -50,36 +53,43 @@ static const struct proof *instantiate(struct search *search, struct goal goal, 
         draft = draft_step(search, goal, RULE_EITHER, TERMS(fact));
         next = instance->fact;
         if (draft.proof)
-            draft_give(&draft, by_lemma(search, draft.premises[0], NOT(fact->arg[0]), guess(search, goal_of(goal.region, NOT(fact->arg[0]))), prove_natural));
+            draft_give(&draft, by_lemma(search, draft.premises[0], NOT(fact->arg[0]),
+                                        guess(search, goal_of(goal.region, NOT(fact->arg[0]))),
+                                        prove_natural));
     } else {
         return rest;
     }
     if (draft_is_open(&draft))
-        draft_give(&draft, instantiate(search, draft.premises[draft.done], instance, next, done + 1, rest));
+        draft_give(&draft,
+                   instantiate(search, draft.premises[draft.done], instance, next, done + 1, rest));
     return draft.proof;
 }
 
-static void add_instance(struct search *search, struct goal goal, struct instances *found, struct instance instance)
+static void add_instance(struct search *search, struct goal goal, struct instances *found,
+                         struct instance instance)
 {
     struct terms *terms = search->terms;
     term ranges = instance.count ? instance.lemma->arg[0] : WHERE(terms->truth, instance.lemma);
     term needs = terms->truth;
     for (size_t i = 0; i < instance.count; i++) {
-        if (!instance.values[i] || ((ranges->flags & RANGE_INTEGER) && !instance.values[i]->integer))
+        if (!instance.values[i] ||
+            ((ranges->flags & RANGE_INTEGER) && !instance.values[i]->integer))
             return;
-        needs = AND(needs, term_between(terms, ranges->flags, ranges->arg[0], instance.values[i], ranges->arg[1]));
+        needs = AND(needs, term_between(terms, ranges->flags, ranges->arg[0], instance.values[i],
+                                        ranges->arg[1]));
         ranges = term_open(terms, ranges, instance.values[i]);
     }
     instance.fact = ranges->arg[1];
     for (size_t i = 0; i < found->count; i++)
         if (found->items[i].fact == instance.fact)
             return;
-    if (found->count < MOST_INSTANCES && !region_has(goal.region, instance.fact) && guess(search, goal_of(goal.region, AND(needs, ranges->arg[0]))))
+    if (found->count < MOST_INSTANCES && !region_has(goal.region, instance.fact) &&
+        guess(search, goal_of(goal.region, AND(needs, ranges->arg[0]))))
         found->items[found->count++] = instance;
 }
 
-static void match_patterns(struct search *search, struct goal goal, struct term_list targets, struct instance blank,
-                           term pattern, struct instances *found)
+static void match_patterns(struct search *search, struct goal goal, struct term_list targets,
+                           struct instance blank, term pattern, struct instances *found)
 {
     if (!(pattern->kinds & PATTERN_KINDS) || !spend(search, 0.1))
         return;
@@ -102,7 +112,8 @@ static const struct proof *prove_lemma(struct search *search, term lemma)
     search->detached++;
     while (search->lemmas[search->lemma_count].body != lemma)
         search->lemma_count++;
-    const struct proof *proof = prove(search, goal_of(region_create(search->terms, &scratch), lemma));
+    const struct proof *proof =
+        prove(search, goal_of(region_create(search->terms, &scratch), lemma));
     search->detached--;
     search->lemma_count = before.lemma_count;
     search->pins = before.pins;
@@ -123,7 +134,8 @@ static const struct proof *conclude(struct search *search, struct goal goal, ter
     for (size_t i = functions.count; !proof && search->effort && i-- > 0;)
         if (term_contains(facts, functions.items[i])) {
             term u = fresh_variable(search, goal.region, "value", false);
-            struct draft draft = draft_step(search, goal, RULE_GENERALISE, TERMS(functions.items[i], u));
+            struct draft draft =
+                draft_step(search, goal, RULE_GENERALISE, TERMS(functions.items[i], u));
             proof = draft_finish(search, &draft, guess);
         }
     return proof;
@@ -150,24 +162,33 @@ const struct proof *prove_by_lemmas(struct search *search, struct goal goal)
     term facts = terms->truth;
     for (size_t i = 0; i < found.count; i++)
         facts = AND(facts, found.items[i].fact);
-    const struct proof *proof = found.count ? conclude(search, goal_of(region_assume(goal.region, facts), goal.claim), facts) : NULL;
+    const struct proof *proof =
+        found.count
+            ? conclude(search, goal_of(region_assume(goal.region, facts), goal.claim), facts)
+            : NULL;
     /* Only the instances that are needed are kept, since each costs its lemma's proof. */
     for (size_t i = 0; proof && i < found.count; i++) {
         term others = terms->truth;
         for (size_t j = 0; j < found.count; j++)
             others = j != i && found.items[j].fact ? AND(others, found.items[j].fact) : others;
-        const struct proof *without = others == terms->truth ? NULL : conclude(search, goal_of(region_assume(goal.region, others), goal.claim), others);
+        const struct proof *without =
+            others == terms->truth
+                ? NULL
+                : conclude(search, goal_of(region_assume(goal.region, others), goal.claim), others);
         proof = without ? without : proof;
         found.items[i].fact = without ? NULL : found.items[i].fact;
     }
     for (size_t i = 0; proof && i < found.count; i++) {
         const struct instance *instance = &found.items[i];
-        struct draft have = instance->fact ? draft_step(search, goal, RULE_HAVE, TERMS(instance->lemma)) : (struct draft){0};
+        struct draft have = instance->fact
+                                ? draft_step(search, goal, RULE_HAVE, TERMS(instance->lemma))
+                                : (struct draft){0};
         if (!have.proof)
             continue;
         draft_give(&have, prove_lemma(search, instance->lemma));
         if (draft_is_open(&have))
-            draft_give(&have, instantiate(search, have.premises[have.done], instance, instance->lemma, 0, proof));
+            draft_give(&have, instantiate(search, have.premises[have.done], instance,
+                                          instance->lemma, 0, proof));
         proof = have.proof;
     }
     return proof;

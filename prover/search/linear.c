@@ -63,11 +63,13 @@ static void add_facts(struct system *system, term except)
         system->exact &= usable;
         if (!usable)
             continue;
-        system->exact &= add_column(system, term_minus(terms, fact->arg[1], fact->arg[0]), fact->kind == TERM_LESS);
+        system->exact &= add_column(system, term_minus(terms, fact->arg[1], fact->arg[0]),
+                                    fact->kind == TERM_LESS);
         if (fact->kind == TERM_EQUAL)
             add_column(system, term_minus(terms, fact->arg[0], fact->arg[1]), false);
     }
-    for (size_t i = 0; i < 2 * system->monomial_count && system->column_count < SIMPLEX_COLUMNS; i++) {
+    for (size_t i = 0; i < 2 * system->monomial_count && system->column_count < SIMPLEX_COLUMNS;
+         i++) {
         if (system->monomials[i / 2]->kind == TERM_VARIABLE)
             continue;
         struct span span = span_of(system->region, system->monomials[i / 2]);
@@ -91,7 +93,8 @@ static void find_weights(const struct system *system, double *weights)
         for (size_t i = 0; i + 1 < rows; i++)
             table[i * width + j] = (i % 2 ? -1 : 1) * column->coefficients[i / 2];
         table[(rows - 1) * width + j] = 1;
-        table[rows * width + j] = -column->constant + preference * (column->strict + (j == 0) / 16.0);
+        table[rows * width + j] =
+            -column->constant + preference * (column->strict + (j == 0) / 16.0);
     }
     table[rows * width - 1] = 1;
     simplex_maximise(table, rows, system->column_count, weights);
@@ -111,13 +114,15 @@ static const struct proof *combine(struct system *system, struct goal goal, cons
     struct algebra *algebra = region_algebra(goal.region);
     term rest = SUB(comparison_margin(terms, goal.claim), combination);
     term whole = ADD(combination, polynomial_term(algebra, normal_form(algebra, rest)));
-    if (!region_shows(goal.region, term_binary(terms, goal.claim->kind, terms->zero, whole), BASE_PRECISION))
+    if (!region_shows(goal.region, term_binary(terms, goal.claim->kind, terms->zero, whole),
+                      BASE_PRECISION))
         return NULL;
     return by(search, goal, RULE_ALGEBRA, TERMS(whole));
 }
 
 /* If the facts clash by themselves, sets `*clashing` to the margin of one that takes part. */
-static const struct proof *solve(struct search *search, struct goal goal, term except, term *clashing)
+static const struct proof *solve(struct search *search, struct goal goal, term except,
+                                 term *clashing)
 {
     struct terms *terms = search->terms;
     struct system *system = ARENA_NEW(goal.region->arena, struct system, 1);

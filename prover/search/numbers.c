@@ -30,7 +30,8 @@ static term round_to_place(struct terms *terms, mpfr_srcptr x, long place, mpfr_
         return NULL;
     /* Far below the unit only the sign counts, and the exact value may be enormous. */
     if (!mpfr_zero_p(x) && mpfr_get_exp(x) < binary_exponent(unit) - 8)
-        mpq_set_si(terms->scratch, mpfr_sgn(x), 256), mpq_mul(terms->scratch, terms->scratch, unit->number);
+        mpq_set_si(terms->scratch, mpfr_sgn(x), 256),
+            mpq_mul(terms->scratch, terms->scratch, unit->number);
     else
         mpfr_get_q(terms->scratch, x);
     term units = DIV(term_number(terms, terms->scratch), unit);
@@ -109,7 +110,8 @@ static term simplest_between(struct terms *terms, term lo, term hi)
         return lo;
     if (LESS(whole, APPLY(FLOOR, hi)) == terms->truth)
         return ADD(whole, terms->one);
-    term tail = simplest_between(terms, DIV(terms->one, SUB(hi, whole)), DIV(terms->one, SUB(lo, whole)));
+    term tail =
+        simplest_between(terms, DIV(terms->one, SUB(hi, whole)), DIV(terms->one, SUB(lo, whole)));
     return ADD(whole, DIV(terms->one, tail));
 }
 
@@ -139,8 +141,12 @@ term simplest_constant(struct terms *terms, double x, double radius)
     if (much_simpler * complexity(of_pi) < complexity(plain))
         return DIV(MUL(exact_double(terms, mpz_get_d(mpq_numref(of_pi->number))), PI),
                    exact_double(terms, mpz_get_d(mpq_denref(of_pi->number))));
-    if (fabs(x - M_E) <= radius && complexity(plain) > much_simpler * much_simpler)
-        return APPLY(EXP, terms->one);
+    term exponent = x > 0 ? simplest_fraction(terms, log(x), radius / x) : plain;
+    if (much_simpler * complexity(exponent) < complexity(plain))
+        return APPLY(EXP, exponent);
+    term power = fabs(x) < 5 ? simplest_fraction(terms, exp(x), radius * exp(x)) : plain;
+    if (power != terms->zero && much_simpler * complexity(power) < complexity(plain))
+        return APPLY(LOG, power);
     term square = simplest_fraction(terms, x * x, 2 * fabs(x) * radius);
     if (square != terms->zero && much_simpler * complexity(square) < complexity(plain))
         return x < 0 ? NEG(APPLY(SQRT, square)) : APPLY(SQRT, square);
@@ -175,7 +181,9 @@ term term_at(struct search *search, term t, const struct pin *point)
     if (!point || !t->variables)
         return t;
     t = term_at(search, t, point->next);
-    return term_is_infinite(point->value) ? t : term_replace(search->terms, t, point->variable, point->value);
+    return term_is_infinite(point->value)
+               ? t
+               : term_replace(search->terms, t, point->variable, point->value);
 }
 
 const char *point_text(struct search *search, const struct pin *point)

@@ -21,7 +21,8 @@ term round_double(struct terms *terms, double x, long digits, mpfr_rnd_t directi
 bool round_outward(struct terms *terms, mpfi_srcptr x, term tolerance, term *lo, term *hi);
 /* The fraction of least denominator within `radius` of x. */
 term simplest_fraction(struct terms *terms, double x, double radius);
-/* That, or a multiple of pi or a square root if such is much simpler. */
+/* That, or a multiple of pi, an exponential, a logarithm or a square root if such is much simpler.
+ */
 term simplest_constant(struct terms *terms, double x, double radius);
 
 /* The range of t over a region, rounded outward. */

@@ -30,22 +30,26 @@ const struct proof *prove_both_branches(struct search *search, struct goal goal)
     term t = splitting_side(goal.claim);
     struct branch first = piecewise_branch(terms, t, terms->zero);
     struct branch second = piecewise_branch(terms, t, terms->one);
-    term both = AND(term_replace(terms, goal.claim, t, first.value), term_replace(terms, goal.claim, t, second.value));
+    term both = AND(term_replace(terms, goal.claim, t, first.value),
+                    term_replace(terms, goal.claim, t, second.value));
     struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(both));
     draft_side(search, &have, prove);
     if (!draft_is_open(&have))
         return have.proof;
-    struct draft cases = draft_step(search, have.premises[have.done], RULE_CASES, TERMS(first.condition));
+    struct draft cases =
+        draft_step(search, have.premises[have.done], RULE_CASES, TERMS(first.condition));
     if (cases.proof && cases.proof->premise_count == 3)
         draft_give(&cases, prove(search, cases.premises[0]));
     for (long choice = 0; draft_is_open(&cases); choice++)
-        draft_give(&cases, by(search, cases.premises[cases.done], RULE_RESOLVE, TERMS(t, NUMBER(choice))));
+        draft_give(&cases,
+                   by(search, cases.premises[cases.done], RULE_RESOLVE, TERMS(t, NUMBER(choice))));
     draft_give(&have, cases.proof);
     return have.proof;
 }
 
 /* A condition is smaller than the term that it comes from, so this needs no licence of its own. */
-static const struct proof *guess_condition(struct search *search, struct region *region, term condition)
+static const struct proof *guess_condition(struct search *search, struct region *region,
+                                           term condition)
 {
     unsigned licence = search->licence;
     search->licence = CONDITION_LICENCE + 1;
@@ -54,7 +58,8 @@ static const struct proof *guess_condition(struct search *search, struct region 
     return proof;
 }
 
-term decided_choice(struct search *search, struct region *region, term t, const struct proof **proof)
+term decided_choice(struct search *search, struct region *region, term t,
+                    const struct proof **proof)
 {
     struct terms *terms = search->terms;
     term choices[] = {terms->zero, terms->one};
@@ -72,7 +77,8 @@ term decided_choice(struct search *search, struct region *region, term t, const 
     }
     for (unsigned turn = 0; turn < 4; turn++) {
         term condition = piecewise_branch(terms, t, choices[turn % 2]).condition;
-        *proof = turn < 2 ? prove_natural(search, goal_of(region, condition)) : guess_condition(search, region, condition);
+        *proof = turn < 2 ? prove_natural(search, goal_of(region, condition))
+                          : guess_condition(search, region, condition);
         if (*proof)
             return choices[turn % 2];
     }
@@ -81,7 +87,8 @@ term decided_choice(struct search *search, struct region *region, term t, const 
 
 static bool is_settled(struct search *search, struct region *region, term p)
 {
-    return guess_condition(search, region, p) || guess_condition(search, region, term_not(search->terms, p));
+    return guess_condition(search, region, p) ||
+           guess_condition(search, region, term_not(search->terms, p));
 }
 
 /* The comparison, or better a bound on one variable that settles it. */
@@ -93,9 +100,13 @@ static term as_bound(struct search *search, struct region *region, term p)
     for (size_t i = variables.count; i-- > 0;) {
         term x = variables.items[i];
         term roots[2];
-        for (size_t count = term_contains(gap, x) ? solve_for(search, region, gap, x, roots) : 0; count-- > 0;) {
+        for (size_t count = term_contains(gap, x) ? solve_for(search, region, gap, x, roots) : 0;
+             count-- > 0;) {
             bool equation = p->kind == TERM_EQUAL || p->kind == TERM_UNEQUAL;
-            term bound = p->arg[0] == x || p->arg[1] == x ? p : term_binary(terms, equation ? TERM_EQUAL : TERM_AT_MOST, x, roots[count]);
+            term bound =
+                p->arg[0] == x || p->arg[1] == x
+                    ? p
+                    : term_binary(terms, equation ? TERM_EQUAL : TERM_AT_MOST, x, roots[count]);
             if (!is_settled(search, region, bound))
                 return bound;
             if (!equation && !is_settled(search, region, AT_MOST(roots[count], x)))
@@ -147,10 +158,12 @@ term next_piece(struct search *search, term within)
 static const struct proof *prove_with_whole_part(struct search *search, struct goal goal, term t)
 {
     struct terms *terms = search->terms;
-    struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(piecewise_branch(terms, t, t).condition));
+    struct draft have =
+        draft_step(search, goal, RULE_HAVE, TERMS(piecewise_branch(terms, t, t).condition));
     draft_side(search, &have, prove);
     if (draft_is_open(&have))
-        draft_give(&have, by(search, have.premises[have.done], RULE_GENERALISE, TERMS(t, fresh_variable(search, goal.region, "whole", true))));
+        draft_give(&have, by(search, have.premises[have.done], RULE_GENERALISE,
+                             TERMS(t, fresh_variable(search, goal.region, "whole", true))));
     return have.proof;
 }
 
@@ -167,14 +180,16 @@ static const struct proof *resolve(struct search *search, struct goal goal, term
         if (branch.condition != terms->truth)
             draft_give(&draft, proof);
         if (draft_is_open(&draft))
-            draft_give(&draft, resolve(search, draft.premises[draft.done], term_replace(terms, within, t, branch.value), true));
+            draft_give(&draft, resolve(search, draft.premises[draft.done],
+                                       term_replace(terms, within, t, branch.value), true));
         return draft.proof;
     }
     if (begun)
         return prove(search, goal);
     term question = t && spend(search, 0) ? open_question(search, goal.region, t) : NULL;
     if (!question)
-        return t && t->kind == TERM_FLOOR && t->variables ? prove_with_whole_part(search, goal, t) : NULL;
+        return t && t->kind == TERM_FLOOR && t->variables ? prove_with_whole_part(search, goal, t)
+                                                          : NULL;
     struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(question));
     if (draft.proof && draft.proof->premise_count == 3)
         draft_give(&draft, prove(search, draft.premises[0]));
@@ -191,7 +206,8 @@ const struct proof *prove_by_pieces(struct search *search, struct goal goal, ter
 const struct proof *prove_by_halves(struct search *search, struct goal goal, term variable)
 {
     struct terms *terms = search->terms;
-    struct span span = variable->integer ? span_of(goal.region, variable) : (struct span){0, HUGE_VAL};
+    struct span span =
+        variable->integer ? span_of(goal.region, variable) : (struct span){0, HUGE_VAL};
     if (!isfinite(span.hi - span.lo))
         return NULL;
     term lo = constant_end(search, goal.region, variable, false).value;
@@ -202,7 +218,8 @@ const struct proof *prove_by_halves(struct search *search, struct goal goal, ter
     return by(search, goal, RULE_CASES, TERMS(AT_MOST(variable, middle)));
 }
 
-const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t, unsigned most_cuts)
+const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t,
+                                       unsigned most_cuts)
 {
     struct terms *terms = search->terms;
     struct term_list variables = linked_variables(search, goal.region, t);
@@ -213,7 +230,9 @@ const struct proof *prove_by_bisection(struct search *search, struct goal goal, 
         if (span.hi - span.lo > widest && term_contains(t, variables.items[i])) {
             widest = span.hi - span.lo;
             double middle = grid_middle(span.lo, span.hi);
-            question = AT_MOST(variables.items[i], simplest_fraction(terms, middle, isfinite(widest) ? widest / 16 : 0));
+            question =
+                AT_MOST(variables.items[i],
+                        simplest_fraction(terms, middle, isfinite(widest) ? widest / 16 : 0));
         }
     }
     if (!question || search->cuts >= most_cuts || (!isfinite(widest) && search->cuts > 8))

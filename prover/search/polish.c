@@ -8,7 +8,8 @@
 
 enum { BITS_PER_STEP = 30, EXTRA_STEPS = 2 };
 
-/* One step for the free coordinates. The gradient is precise and scaled; the Hessian need not be. */
+/* One step for the free coordinates. The gradient is precise and scaled; the Hessian need not be.
+ */
 static bool newton_step(struct search *search, term f, const struct pin *point, struct pin **moving,
                         size_t count, long precision)
 {
@@ -22,11 +23,15 @@ static bool newton_step(struct search *search, term f, const struct pin *point, 
     bool good = true;
     for (size_t i = 0; good && i < count; i++) {
         term slope = term_derivative(terms, f, moving[i]->variable);
-        good = enclose_constant(search, term_at(search, slope, point), precision, value) && mpfi_bounded_p(value);
-        step[i] = good && !mpfi_has_zero(value) ? mpfr_get_d_2exp(&exponents[i], &value->left, MPFR_RNDN) : 0;
+        good = enclose_constant(search, term_at(search, slope, point), precision, value) &&
+               mpfi_bounded_p(value);
+        step[i] = good && !mpfi_has_zero(value)
+                      ? mpfr_get_d_2exp(&exponents[i], &value->left, MPFR_RNDN)
+                      : 0;
         scale = step[i] != 0 && exponents[i] > scale ? exponents[i] : scale;
         for (size_t j = 0; good && j <= i; j++) {
-            term second = term_at(search, term_derivative(terms, slope, moving[j]->variable), point);
+            term second =
+                term_at(search, term_derivative(terms, slope, moving[j]->variable), point);
             enclose_constant(search, second, precision, value);
             hessian[i][j] = mpfi_get_d(value);
         }
@@ -35,7 +40,8 @@ static bool newton_step(struct search *search, term f, const struct pin *point, 
         step[i] = step[i] == 0 ? 0 : ldexp(step[i], (int)(exponents[i] - scale));
     good = good && scale > -precision && scale < 1000 && solve_definite(count, hessian, step);
     for (size_t i = 0; good && i < count; i++) {
-        term moved = SUB(moving[i]->value, MUL(exact_double(terms, step[i]), POW(NUMBER(2), NUMBER(scale))));
+        term moved =
+            SUB(moving[i]->value, MUL(exact_double(terms, step[i]), POW(NUMBER(2), NUMBER(scale))));
         enclose_constant(search, moved, precision, value);
         term rounded = round_to_digits(terms, &value->left, precision / 4, MPFR_RNDN);
         moving[i]->value = rounded ? rounded : moving[i]->value;
@@ -44,7 +50,8 @@ static bool newton_step(struct search *search, term f, const struct pin *point, 
     return good;
 }
 
-const struct pin *polish(struct search *search, const struct branching *branching, term f, long precision)
+const struct pin *polish(struct search *search, const struct branching *branching, term f,
+                         long precision)
 {
     size_t n = branching->problem.axis_count;
     struct pin *pins = ARENA_NEW(search->arena, struct pin, n);
@@ -58,7 +65,8 @@ const struct pin *polish(struct search *search, const struct branching *branchin
             moving[count++] = &pins[i];
     }
     for (long turn = 0; count && turn < precision / BITS_PER_STEP / 2 + EXTRA_STEPS; turn++)
-        if (!spend(search, (double)precision) || !newton_step(search, f, &pins[n - 1], moving, count, precision))
+        if (!spend(search, (double)precision) ||
+            !newton_step(search, f, &pins[n - 1], moving, count, precision))
             break;
     for (size_t i = 0; i < n; i++) {
         const struct axis *axis = &branching->problem.axes[i];

@@ -5,4 +5,5 @@
 
 /* The branching's point after Newton steps on f, good to about `precision` bits. Coordinates at an
  * end of their axis stay there. */
-const struct pin *polish(struct search *search, const struct branching *branching, term f, long precision);
+const struct pin *polish(struct search *search, const struct branching *branching, term f,
+                         long precision);

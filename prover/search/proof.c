@@ -4,7 +4,8 @@
 
 static const char remainder_prefix[] = "rest$0"; /* no other name has a zero there */
 
-static struct draft draft_applied(struct search *search, struct application *step, enum rule_name rule)
+static struct draft draft_applied(struct search *search, struct application *step,
+                                  enum rule_name rule)
 {
     struct draft draft = {0};
     if (!rule_apply(rule, step))
@@ -69,8 +70,8 @@ const struct proof *draft_finish(struct search *search, struct draft *draft, str
     return draft->proof;
 }
 
-const struct proof *by(struct search *search, struct goal goal, enum rule_name rule, const term *arg,
-                       size_t count)
+const struct proof *by(struct search *search, struct goal goal, enum rule_name rule,
+                       const term *arg, size_t count)
 {
     struct draft draft = draft_step(search, goal, rule, arg, count);
     return draft_finish(search, &draft, prove);
@@ -88,14 +89,16 @@ const struct proof *by_lemma(struct search *search, struct goal goal, term fact,
     return draft_finish(search, &draft, how);
 }
 
-term fresh_variable(struct search *search, const struct region *region, const char *hint, bool integer)
+term fresh_variable(struct search *search, const struct region *region, const char *hint,
+                    bool integer)
 {
     /* A detached proof may be used in any region, so its names must be new everywhere. */
     bool taken = search->detached;
     for (size_t i = 0; i < region->variable_count; i++)
         taken |= !strcmp(region->variables[i]->name, hint);
     if (taken)
-        hint = arena_format(search->arena, "%.*s$%u", (int)strcspn(hint, "$"), hint, ++search->names);
+        hint =
+            arena_format(search->arena, "%.*s$%u", (int)strcspn(hint, "$"), hint, ++search->names);
     return term_variable(search->terms, hint, integer);
 }
 

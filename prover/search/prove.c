@@ -5,7 +5,7 @@
 #include "search/bounds.h"
 #include "search/ranges.h"
 #include "term/print.h" // DEBUG
-#include <stdlib.h> // DEBUG
+#include <stdlib.h>     // DEBUG
 
 enum { DEEPEST_SEARCH = 3000, LONGEST_EXPANSION = 2000, GOAL_FUEL = 30 };
 
@@ -46,7 +46,8 @@ static const struct proof *prove_either_side(struct search *search, struct goal 
     return proof || !left->variables ? proof : by(search, goal, RULE_UNLESS, NO_TERMS);
 }
 
-/* Puts in the value of a variable that has only one. Sets `*applies` if there is such a variable. */
+/* Puts in the value of a variable that has only one. Sets `*applies` if there is such a variable.
+ */
 static const struct proof *prove_with_value(struct search *search, struct goal goal, bool *applies)
 {
     struct term_list variables = linked_variables(search, goal.region, goal.claim);
@@ -70,7 +71,8 @@ static const struct proof *prove_with_value(struct search *search, struct goal g
 
 static const struct proof *prove_connective(struct search *search, struct goal goal)
 {
-    return goal.claim->kind == TERM_AND ? by(search, goal, RULE_BOTH, NO_TERMS) : prove_either_side(search, goal);
+    return goal.claim->kind == TERM_AND ? by(search, goal, RULE_BOTH, NO_TERMS)
+                                        : prove_either_side(search, goal);
 }
 
 static term head_of_facts(struct search *search, const struct region *region)
@@ -87,7 +89,8 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
 {
     struct terms *terms = search->terms;
     term p = goal.claim;
-    if (p->kind == TERM_FORALL && !(goal.region->fact_count && region_shows(goal.region, p, BASE_PRECISION))) {
+    if (p->kind == TERM_FORALL &&
+        !(goal.region->fact_count && region_shows(goal.region, p, BASE_PRECISION))) {
         term range = p->arg[0];
         term x = fresh_variable(search, goal.region, range->name, range->flags & RANGE_INTEGER);
         const struct proof *proof = by(search, goal, RULE_FIX, TERMS(x));
@@ -99,7 +102,8 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     if (p->kind == TERM_EXISTS)
         return prove_exists(search, goal);
     bool connective = p->kind == TERM_AND || p->kind == TERM_OR;
-    bool joins_quantifiers = connective && ((TERM_BIT(p->arg[0]->kind) | TERM_BIT(p->arg[1]->kind)) & QUANTIFIERS);
+    bool joins_quantifiers =
+        connective && ((TERM_BIT(p->arg[0]->kind) | TERM_BIT(p->arg[1]->kind)) & QUANTIFIERS);
     if (!joins_quantifiers && expand_ranges(terms, p, LONGEST_EXPANSION) != p)
         return by(search, goal, RULE_EXPAND, TERMS(NUMBER(LONGEST_EXPANSION)));
     if (p->kind == TERM_UNDEFINED)
@@ -124,15 +128,17 @@ static const struct proof *prove_by_form(struct search *search, struct goal goal
     term head = head_of_facts(search, goal.region);
     proof = head ? prove_linear(search, goal) : NULL;
     if (head && !proof)
-        proof = next_move(search, goal.region, head) || known_bounds(search, goal.region, head).lo ? prove_without_head(search, goal, head)
-                                                                                                  : prove_by_contradiction(search, goal);
+        proof = next_move(search, goal.region, head) || known_bounds(search, goal.region, head).lo
+                    ? prove_without_head(search, goal, head)
+                    : prove_by_contradiction(search, goal);
     return proof || !worth_going_on(search) ? proof : prove_comparison(search, goal);
 }
 
 static bool settles(const struct search *search, const struct attempt *earlier)
 {
-    return earlier->proof || (earlier->effort == search->effort && earlier->licence >= search->licence &&
-                              (search->guessing || !earlier->guessing));
+    return earlier->proof ||
+           (earlier->effort == search->effort && earlier->licence >= search->licence &&
+            (search->guessing || !earlier->guessing));
 }
 
 const struct proof *prove(struct search *search, struct goal goal)
@@ -157,9 +163,17 @@ const struct proof *prove(struct search *search, struct goal goal)
     if (!goal.region->scene)
         goal.region = region_copy(goal.region, &scratch);
     search->depth++;
-    if (getenv("ENCLOSE_DEBUG")) {fprintf(stderr, "%*s> e%u l%u %s  ::", search->depth, "", search->effort, search->licence, term_text(search->arena, goal.claim, 130)); for (size_t i = 0; i < goal.region->fact_count; i++) fprintf(stderr, " %s,", term_text(search->arena, goal.region->facts[i], 30)); fprintf(stderr, "\n");} // DEBUG
+    if (getenv("ENCLOSE_DEBUG")) {
+        fprintf(stderr, "%*s> e%u l%u %s  ::", search->depth, "", search->effort, search->licence,
+                term_text(search->arena, goal.claim, 130));
+        for (size_t i = 0; i < goal.region->fact_count; i++)
+            fprintf(stderr, " %s,", term_text(search->arena, goal.region->facts[i], 30));
+        fprintf(stderr, "\n");
+    } // DEBUG
     attempt->proof = prove_by_form(search, goal);
-    if (getenv("ENCLOSE_DEBUG") && !attempt->proof) fprintf(stderr, "%*s< %s fuel %g\n", search->depth, "", search->falsified ? "FALSE" : "fail", search->fuel); // DEBUG
+    if (getenv("ENCLOSE_DEBUG") && !attempt->proof)
+        fprintf(stderr, "%*s< %s fuel %g\n", search->depth, "",
+                search->falsified ? "FALSE" : "fail", search->fuel); // DEBUG
     search->depth--;
     arena_clear(&scratch);
     attempt->falsified = search->falsified = search->falsified && !attempt->proof;

@@ -17,17 +17,18 @@ bool is_plain_bound(term fact)
         return false;
     term a = fact->arg[0];
     term b = fact->arg[1];
-    return (a->kind == TERM_VARIABLE && is_constant(b)) || (b->kind == TERM_VARIABLE && is_constant(a));
+    return (a->kind == TERM_VARIABLE && is_constant(b)) ||
+           (b->kind == TERM_VARIABLE && is_constant(a));
 }
 
-size_t stated_ends(const struct region *region, term variable, bool upper,
-                   struct end *ends, size_t most)
+size_t stated_ends(const struct region *region, term variable, bool upper, struct end *ends,
+                   size_t most)
 {
     size_t count = 0;
     for (size_t i = region->fact_count; i-- > 0 && count < most;) {
         term fact = region->facts[i];
-        if ((fact->kind == TERM_LESS || fact->kind == TERM_AT_MOST) && fact->arg[!upper] == variable &&
-            !term_contains(fact->arg[upper], variable))
+        if ((fact->kind == TERM_LESS || fact->kind == TERM_AT_MOST) &&
+            fact->arg[!upper] == variable && !term_contains(fact->arg[upper], variable))
             ends[count++] = (struct end){fact->arg[upper], fact->kind == TERM_LESS};
     }
     return count;
@@ -61,7 +62,8 @@ struct end constant_end(struct search *search, struct region *region, term varia
     if (!isfinite(bound) || (variable->integer && fabs(bound) >= 0x1p52))
         return best;
     struct end rounded = {variable->integer ? exact_double(terms, bound)
-                                            : round_double(terms, bound, ROUNDED_DIGITS, upper ? MPFR_RNDU : MPFR_RNDD),
+                                            : round_double(terms, bound, ROUNDED_DIGITS,
+                                                           upper ? MPFR_RNDU : MPFR_RNDD),
                           false};
     return is_tighter(search, rounded, best, upper) ? rounded : best;
 }
@@ -80,7 +82,8 @@ struct term_list linked_variables(struct search *search, const struct region *re
     for (size_t i = 0; i < found.count; i++)
         for (size_t j = 0; j < region->fact_count; j++) {
             term fact = region->facts[j];
-            if (!is_plain_bound(fact) && !is_remainder(found.items[i]) && term_contains(fact, found.items[i]))
+            if (!is_plain_bound(fact) && !is_remainder(found.items[i]) &&
+                term_contains(fact, found.items[i]))
                 term_collect(search->arena, &found, fact, VARIABLES);
         }
     struct term_list ordered = {0};
@@ -101,7 +104,8 @@ term forced_value(struct search *search, struct region *region, term variable)
             if (fact->arg[side] != variable || term_contains(value, variable))
                 continue;
             if (fact->kind == TERM_EQUAL ||
-                (fact->kind == TERM_AT_MOST && region_has(region, AT_MOST(fact->arg[1], fact->arg[0]))))
+                (fact->kind == TERM_AT_MOST &&
+                 region_has(region, AT_MOST(fact->arg[1], fact->arg[0]))))
                 return value;
         }
     }

@@ -13,8 +13,8 @@ bool is_plain_bound(term fact);
 /* The best constant bound: a fact's, or else a rounded enclosure. */
 struct end constant_end(struct search *search, struct region *region, term variable, bool upper);
 /* The bounds that the facts give, which may use other variables; the latest first. */
-size_t stated_ends(const struct region *region, term variable, bool upper,
-                   struct end *ends, size_t most);
+size_t stated_ends(const struct region *region, term variable, bool upper, struct end *ends,
+                   size_t most);
 /* A point between two ends, which may be infinite. */
 term middle_of(struct terms *terms, term lo, term hi);
 /* The fact that the end states; `true` for an infinite one. */

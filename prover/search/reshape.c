@@ -21,10 +21,11 @@ static int sign_of_atom(struct search *search, struct goal goal, struct factor f
     enum term_kind order = strict ? TERM_LESS : TERM_AT_MOST;
     bool even = f.exponent->integer && mpz_even_p(mpq_numref(f.exponent->number));
     for (unsigned turn = 0; turn < 4; turn++) {
-        *fact = even        ? (strict ? UNEQUAL(f.atom, terms->zero) : terms->truth)
+        *fact = even       ? (strict ? UNEQUAL(f.atom, terms->zero) : terms->truth)
                 : turn % 2 ? term_binary(terms, order, f.atom, terms->zero)
                            : term_binary(terms, order, terms->zero, f.atom);
-        if (turn < 2 ? region_shows(goal.region, *fact, BASE_PRECISION) : guess(search, goal_of(goal.region, *fact)) != NULL) {
+        if (turn < 2 ? region_shows(goal.region, *fact, BASE_PRECISION)
+                     : guess(search, goal_of(goal.region, *fact)) != NULL) {
             *fact = turn < 2 ? terms->truth : *fact;
             return turn % 2 ? -1 : 1;
         }
@@ -39,7 +40,8 @@ bool factor_margin(struct search *search, struct goal goal, struct factored *fac
     struct monomial content;
     struct polynomial form = normal_form(algebra, SUB(goal.claim->arg[1], goal.claim->arg[0]));
     algebra->overflow = false;
-    *factored = (struct factored){terms->one, terms->truth, polynomial_primitive(algebra, form, &content)};
+    *factored =
+        (struct factored){terms->one, terms->truth, polynomial_primitive(algebra, form, &content)};
     spend(search, 2.0 * (double)factored->rest.count);
     if (algebra->overflow)
         return algebra->overflow = false;
@@ -53,13 +55,14 @@ bool factor_margin(struct search *search, struct goal goal, struct factored *fac
             factored->signs = AND(factored->signs, fact);
         }
         if (sign <= 0)
-            factored->rest = polynomial_multiply(algebra, factored->rest, normal_form(algebra, sign ? NUMBER(-1) : power));
+            factored->rest = polynomial_multiply(algebra, factored->rest,
+                                                 normal_form(algebra, sign ? NUMBER(-1) : power));
     }
     return !algebra->overflow;
 }
 
-const struct proof *prove_as_product(struct search *search, struct goal goal, term factor, term signs,
-                                     term rest, const struct proof *proof)
+const struct proof *prove_as_product(struct search *search, struct goal goal, term factor,
+                                     term signs, term rest, const struct proof *proof)
 {
     struct terms *terms = search->terms;
     term lemma = compared(terms, goal.claim, terms->zero, rest);
@@ -67,20 +70,24 @@ const struct proof *prove_as_product(struct search *search, struct goal goal, te
         return NULL;
     struct draft algebra = draft_step(search, goal, RULE_ALGEBRA, TERMS(MUL(factor, rest)));
     draft_side(search, &algebra, prove);
-    if (!draft_is_open(&algebra) || compared(terms, goal.claim, terms->zero, MUL(factor, rest)) == terms->truth)
+    if (!draft_is_open(&algebra) ||
+        compared(terms, goal.claim, terms->zero, MUL(factor, rest)) == terms->truth)
         return draft_finish(search, &algebra, prove);
     term lemmas = AND(signs, lemma);
     const struct proof *both = proof;
     if (signs != terms->truth) {
         both = prove(search, goal_of(goal.region, signs));
         if (lemma != terms->truth) {
-            struct draft draft = draft_step(search, goal_of(goal.region, lemmas), RULE_BOTH, NO_TERMS);
+            struct draft draft =
+                draft_step(search, goal_of(goal.region, lemmas), RULE_BOTH, NO_TERMS);
             draft_give(&draft, both);
             draft_give(&draft, proof);
             both = draft.proof;
         }
     }
-    draft_give(&algebra, factor == terms->one ? proof : by_lemma(search, algebra.premises[algebra.done], lemmas, both, prove));
+    draft_give(&algebra, factor == terms->one ? proof
+                                              : by_lemma(search, algebra.premises[algebra.done],
+                                                         lemmas, both, prove));
     return algebra.proof;
 }
 
@@ -94,7 +101,8 @@ const struct proof *prove_by_factors(struct search *search, struct goal goal)
     term lemma = compared(terms, goal.claim, terms->zero, rest);
     if (lemma == goal.claim)
         return NULL;
-    return prove_as_product(search, goal, f.factor, f.signs, rest, guess(search, goal_of(goal.region, lemma)));
+    return prove_as_product(search, goal, f.factor, f.signs, rest,
+                            guess(search, goal_of(goal.region, lemma)));
 }
 
 static bool is_positive(struct region *region, term t)
@@ -114,11 +122,13 @@ static term spread_logarithm(struct region *region, term t)
     term first = spread_logarithm(region, APPLY(LOG, u->arg[0]));
     if (u->kind == TERM_POW)
         return MUL(u->arg[1], first);
-    return term_binary(terms, u->kind == TERM_MUL ? TERM_ADD : TERM_SUB, first, spread_logarithm(region, APPLY(LOG, u->arg[1])));
+    return term_binary(terms, u->kind == TERM_MUL ? TERM_ADD : TERM_SUB, first,
+                       spread_logarithm(region, APPLY(LOG, u->arg[1])));
 }
 
 /* Proves a < b or the like by a rule that applies a function to both sides. */
-static const struct proof *prove_applied(struct search *search, struct goal goal, enum rule_name rule)
+static const struct proof *prove_applied(struct search *search, struct goal goal,
+                                         enum rule_name rule)
 {
     struct draft draft = draft_step(search, goal, rule, NO_TERMS);
     draft_side(search, &draft, guess);
@@ -129,33 +139,39 @@ static const struct proof *prove_applied(struct search *search, struct goal goal
         return draft_finish(search, &draft, guess);
     struct terms *terms = search->terms;
     struct algebra *algebra = region_algebra(applied.region);
-    term margin = SUB(spread_logarithm(applied.region, applied.claim->arg[1]), spread_logarithm(applied.region, applied.claim->arg[0]));
+    term margin = SUB(spread_logarithm(applied.region, applied.claim->arg[1]),
+                      spread_logarithm(applied.region, applied.claim->arg[0]));
     term simpler = polynomial_term(algebra, normal_form(algebra, margin));
     /* Multiplying out spoils enclosures, and hides the terms that the facts speak of. */
-    if (rule == RULE_LOGARITHMS && simpler->size > margin->size && normal_is_zero(algebra, SUB(margin, SUB(applied.claim->arg[1], applied.claim->arg[0]))))
+    if (rule == RULE_LOGARITHMS && simpler->size > margin->size &&
+        normal_is_zero(algebra, SUB(margin, SUB(applied.claim->arg[1], applied.claim->arg[0]))))
         simpler = margin;
-    const struct proof *proof = guess(search, goal_of(applied.region, compared(terms, applied.claim, terms->zero, simpler)));
+    const struct proof *proof = guess(
+        search, goal_of(applied.region, compared(terms, applied.claim, terms->zero, simpler)));
     draft_give(&draft, prove_as_product(search, applied, terms->one, terms->truth, simpler, proof));
     return draft.proof;
 }
 
 /* The same, after the margin's monomial number `alone` has been moved to one side. */
-static const struct proof *prove_rearranged(struct search *search, struct goal goal, const struct factored *f,
-                                            size_t alone, enum rule_name rule)
+static const struct proof *prove_rearranged(struct search *search, struct goal goal,
+                                            const struct factored *f, size_t alone,
+                                            enum rule_name rule)
 {
     struct terms *terms = search->terms;
     struct algebra *algebra = region_algebra(goal.region);
     struct polynomial one = polynomial_item(f->rest, alone);
     struct polynomial others = polynomial_subtract(algebra, f->rest, one);
     bool positive = literal_sign(one.items->coefficient) > 0;
-    term a = polynomial_term(algebra, polynomial_scale(algebra, positive ? others : one, NUMBER(-1)));
+    term a =
+        polynomial_term(algebra, polynomial_scale(algebra, positive ? others : one, NUMBER(-1)));
     term b = polynomial_term(algebra, positive ? one : others);
     term lemma = compared(terms, goal.claim, a, b);
     if (!term_is_comparison(lemma))
         return NULL;
     term rest = term_minus(terms, b, a);
     const struct proof *proof = prove_applied(search, goal_of(goal.region, lemma), rule);
-    proof = by_lemma(search, goal_of(goal.region, compared(terms, lemma, terms->zero, rest)), lemma, proof, prove);
+    proof = by_lemma(search, goal_of(goal.region, compared(terms, lemma, terms->zero, rest)), lemma,
+                     proof, prove);
     return prove_as_product(search, goal, f->factor, f->signs, rest, proof);
 }
 
@@ -164,20 +180,25 @@ static bool is_exponential(term t)
 {
     if (t->kind == TERM_MUL || t->kind == TERM_DIV)
         return is_exponential(t->arg[0]) || is_exponential(t->arg[1]);
-    return t->kind == TERM_EXP || t->kind == TERM_GAMMA || (t->kind == TERM_POW && t->arg[1]->kind != TERM_NUMBER);
+    return t->kind == TERM_EXP || t->kind == TERM_GAMMA ||
+           (t->kind == TERM_POW && t->arg[1]->kind != TERM_NUMBER);
 }
 
 /* Whether p is a difference of two positive monomials, one of them exponential. */
 static bool is_exponential_pair(struct region *region, struct polynomial p, term sides[2])
 {
     struct algebra *algebra = region_algebra(region);
-    if (p.count != 2 || literal_sign(p.items[0].coefficient) == literal_sign(p.items[1].coefficient))
+    if (p.count != 2 ||
+        literal_sign(p.items[0].coefficient) == literal_sign(p.items[1].coefficient))
         return false;
     for (size_t i = 0; i < 2; i++) {
         int sign = literal_sign(p.items[i].coefficient);
-        sides[sign > 0] = polynomial_term(algebra, polynomial_scale(algebra, polynomial_item(p, i), term_integer(region->terms, sign)));
+        sides[sign > 0] =
+            polynomial_term(algebra, polynomial_scale(algebra, polynomial_item(p, i),
+                                                      term_integer(region->terms, sign)));
     }
-    return (is_exponential(sides[0]) || is_exponential(sides[1])) && is_positive(region, sides[0]) && is_positive(region, sides[1]);
+    return (is_exponential(sides[0]) || is_exponential(sides[1])) &&
+           is_positive(region, sides[0]) && is_positive(region, sides[1]);
 }
 
 const struct proof *prove_by_logarithms(struct search *search, struct goal goal)
@@ -186,20 +207,24 @@ const struct proof *prove_by_logarithms(struct search *search, struct goal goal)
     term b = goal.claim->arg[1];
     if (!(goal.claim->kinds & GROWTH_KINDS))
         return NULL;
-    if ((is_exponential(a) || is_exponential(b)) && a->kind != TERM_ADD && a->kind != TERM_SUB && b->kind != TERM_ADD &&
-        b->kind != TERM_SUB && is_positive(goal.region, a) && is_positive(goal.region, b))
+    if ((is_exponential(a) || is_exponential(b)) && a->kind != TERM_ADD && a->kind != TERM_SUB &&
+        b->kind != TERM_ADD && b->kind != TERM_SUB && is_positive(goal.region, a) &&
+        is_positive(goal.region, b))
         return prove_applied(search, goal, RULE_LOGARITHMS);
     struct algebra *algebra = region_algebra(goal.region);
     struct terms *terms = search->terms;
     struct factored f = {terms->one, terms->truth, normal_form(algebra, SUB(b, a))};
     term sides[2];
-    return is_exponential_pair(goal.region, f.rest, sides) ? prove_rearranged(search, goal, &f, 0, RULE_LOGARITHMS) : NULL;
+    return is_exponential_pair(goal.region, f.rest, sides)
+               ? prove_rearranged(search, goal, &f, 0, RULE_LOGARITHMS)
+               : NULL;
 }
 
 static bool has_varying_root(const struct monomial *m)
 {
     for (size_t i = 0; i < m->count; i++)
-        if (!m->factors[i].exponent->integer && m->factors[i].atom->variables && m->factors[i].atom->kind != TERM_EXP)
+        if (!m->factors[i].exponent->integer && m->factors[i].atom->variables &&
+            m->factors[i].atom->kind != TERM_EXP)
             return true;
     return false;
 }
@@ -207,14 +232,16 @@ static bool has_varying_root(const struct monomial *m)
 const struct proof *prove_by_squares(struct search *search, struct goal goal)
 {
     struct factored f;
-    if (!(goal.claim->kinds & TERM_BIT(TERM_SQRT)) || !factor_margin(search, goal, &f) || f.rest.count < 2)
+    if (!(goal.claim->kinds & TERM_BIT(TERM_SQRT)) || !factor_margin(search, goal, &f) ||
+        f.rest.count < 2)
         return NULL;
     size_t roots = 0;
     size_t alone = 0;
     for (size_t i = 0; i < f.rest.count; i++)
         if (has_varying_root(&f.rest.items[i]))
             alone = i, roots++;
-    return roots == 1 || roots == 2 ? prove_rearranged(search, goal, &f, alone, RULE_SQUARES) : NULL;
+    return roots == 1 || roots == 2 ? prove_rearranged(search, goal, &f, alone, RULE_SQUARES)
+                                    : NULL;
 }
 
 term sign_equivalent(struct search *search, struct region *region, term t)
@@ -245,7 +272,8 @@ static term simplified(struct region *region, term t)
 }
 
 /* The coefficients of t as a polynomial in u = x - centre, and their number; 0 if it is none. */
-static size_t coefficients_at(struct region *region, term t, term x, term centre, term *coefficients, size_t most)
+static size_t coefficients_at(struct region *region, term t, term x, term centre,
+                              term *coefficients, size_t most)
 {
     struct terms *terms = region->terms;
     size_t count = 0;
@@ -253,8 +281,10 @@ static size_t coefficients_at(struct region *region, term t, term x, term centre
         return 0;
     struct polynomial p = normal_form(region_algebra(region), t);
     for (size_t i = 0; i < p.count; i++)
-        for (const struct factor *f = p.items[i].factors; f < p.items[i].factors + p.items[i].count; f++)
-            if (f->atom == x ? !f->exponent->integer || literal_sign(f->exponent) < 0 : term_contains(f->atom, x))
+        for (const struct factor *f = p.items[i].factors; f < p.items[i].factors + p.items[i].count;
+             f++)
+            if (f->atom == x ? !f->exponent->integer || literal_sign(f->exponent) < 0
+                             : term_contains(f->atom, x))
                 return 0;
     for (t = simplified(region, t); t != terms->zero && count < most; count++) {
         coefficients[count] = simplified(region, term_replace(terms, t, x, centre));
@@ -263,12 +293,14 @@ static size_t coefficients_at(struct region *region, term t, term x, term centre
     return t == terms->zero ? count : 0;
 }
 
-static const struct proof *divide_at_end(struct search *search, struct goal goal, term x, term end, bool upper)
+static const struct proof *divide_at_end(struct search *search, struct goal goal, term x, term end,
+                                         bool upper)
 {
     enum { HIGHEST_DEGREE = 24 };
     struct terms *terms = search->terms;
     term coefficients[HIGHEST_DEGREE];
-    size_t count = coefficients_at(goal.region, SUB(goal.claim->arg[1], goal.claim->arg[0]), x, end, coefficients, HIGHEST_DEGREE);
+    size_t count = coefficients_at(goal.region, SUB(goal.claim->arg[1], goal.claim->arg[0]), x, end,
+                                   coefficients, HIGHEST_DEGREE);
     size_t zeros = 0;
     while (zeros < count && normal_is_zero(region_algebra(goal.region), coefficients[zeros]))
         zeros++;
@@ -278,11 +310,13 @@ static const struct proof *divide_at_end(struct search *search, struct goal goal
     while (count-- > zeros)
         quotient = ADD(coefficients[count], MUL(SUB(x, end), quotient));
     quotient = simplified(goal.region, upper && zeros % 2 ? NEG(quotient) : quotient);
-    term factor = POW(upper ? term_minus(terms, end, x) : term_minus(terms, x, end), NUMBER((long)zeros));
+    term factor =
+        POW(upper ? term_minus(terms, end, x) : term_minus(terms, x, end), NUMBER((long)zeros));
     if (goal.claim->kind != TERM_AT_MOST && !is_positive(goal.region, factor))
         return NULL;
-    return prove_as_product(search, goal, factor, terms->truth, quotient,
-                            guess(search, goal_of(goal.region, compared(terms, goal.claim, terms->zero, quotient))));
+    return prove_as_product(
+        search, goal, factor, terms->truth, quotient,
+        guess(search, goal_of(goal.region, compared(terms, goal.claim, terms->zero, quotient))));
 }
 
 const struct proof *prove_by_division(struct search *search, struct goal goal)
@@ -303,7 +337,8 @@ size_t solve_for(struct search *search, struct region *region, term t, term x, t
 {
     struct terms *terms = search->terms;
     term coefficients[] = {terms->zero, terms->zero, terms->zero};
-    if (!coefficients_at(region, sign_equivalent(search, region, t), x, terms->zero, coefficients, 3))
+    if (!coefficients_at(region, sign_equivalent(search, region, t), x, terms->zero, coefficients,
+                         3))
         return 0;
     term a = coefficients[2];
     term b = coefficients[1];

@@ -10,7 +10,8 @@ enum { PROBES = 16, WIDEST_ASINH = 16, MOST_SUSPECTS = 12 };
 /* 0 if it cannot be told. */
 static int sign_at(struct search *search, term f, term x, term at)
 {
-    term value = spend(search, 20) ? approximation(search, term_replace(search->terms, f, x, at)) : NULL;
+    term value =
+        spend(search, 20) ? approximation(search, term_replace(search->terms, f, x, at)) : NULL;
     enum constant_sign sign = value ? constant_sign(search, value) : SIGN_NO_VALUE;
     return sign == SIGN_NO_VALUE ? 0 : (int)sign;
 }
@@ -22,17 +23,21 @@ struct span probe_interval(struct span whole, int k, int count)
     double to = bounded ? whole.hi : fmin(asinh(whole.hi), fmax(from + 1, WIDEST_ASINH));
     /* The parts overlap a little, and avoid round numbers, at which a root would show no change. */
     double step = (to - from) / count;
-    struct span part = {from + step * (k ? k - 0.0137 : 0x1p-30), from + step * (k + 1 < count ? k + 1.0119 : count - 0x1p-30)};
+    struct span part = {from + step * (k ? k - 0.0137 : 0x1p-30),
+                        from + step * (k + 1 < count ? k + 1.0119 : count - 0x1p-30)};
     return bounded ? part : (struct span){sinh(part.lo), sinh(part.hi)};
 }
 
 bool changes_sign(struct search *search, term f, term x, struct span part)
 {
     struct terms *terms = search->terms;
-    return sign_at(search, f, x, exact_double(terms, part.lo)) * sign_at(search, f, x, exact_double(terms, part.hi)) < 0;
+    return sign_at(search, f, x, exact_double(terms, part.lo)) *
+               sign_at(search, f, x, exact_double(terms, part.hi)) <
+           0;
 }
 
-struct bracket narrow_sign_change(struct search *search, term f, term x, struct span part, term width)
+struct bracket narrow_sign_change(struct search *search, term f, term x, struct span part,
+                                  term width)
 {
     struct terms *terms = search->terms;
     struct bracket b = {exact_double(terms, part.lo), exact_double(terms, part.hi), false};
@@ -44,16 +49,21 @@ struct bracket narrow_sign_change(struct search *search, term f, term x, struct 
         b.lo = sign == -first ? b.lo : middle;
         b.hi = sign == first ? b.hi : middle;
     }
-    return (struct bracket){MUL(APPLY(FLOOR, DIV(b.lo, step)), step), MUL(ADD(APPLY(FLOOR, DIV(b.hi, step)), terms->one), step), first > 0};
+    return (struct bracket){MUL(APPLY(FLOOR, DIV(b.lo, step)), step),
+                            MUL(ADD(APPLY(FLOOR, DIV(b.hi, step)), terms->one), step), first > 0};
 }
 
-const struct proof *prove_by_bracket(struct search *search, struct goal goal, term x, term equation, struct bracket bracket)
+const struct proof *prove_by_bracket(struct search *search, struct goal goal, term x, term equation,
+                                     struct bracket bracket)
 {
     struct terms *terms = search->terms;
-    term root = APPLY(EXISTS, term_close(terms, x, 0, bracket.lo, bracket.hi, WHERE(terms->truth, equation)));
-    struct draft exists = draft_step(search, goal_of(goal.region, root), RULE_INTERMEDIATE, TERMS(x, NUMBER(bracket.falling)));
+    term root = APPLY(
+        EXISTS, term_close(terms, x, 0, bracket.lo, bracket.hi, WHERE(terms->truth, equation)));
+    struct draft exists = draft_step(search, goal_of(goal.region, root), RULE_INTERMEDIATE,
+                                     TERMS(x, NUMBER(bracket.falling)));
     const struct proof *proof = draft_finish(search, &exists, guess);
-    struct draft have = proof ? draft_step(search, goal, RULE_HAVE, TERMS(root)) : (struct draft){0};
+    struct draft have =
+        proof ? draft_step(search, goal, RULE_HAVE, TERMS(root)) : (struct draft){0};
     draft_give(&have, proof);
     if (!draft_is_open(&have))
         return have.proof;
@@ -67,7 +77,8 @@ const struct proof *prove_by_bracket(struct search *search, struct goal goal, te
 }
 
 /* Tries brackets of more and more digits. */
-static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation, struct span part)
+static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation,
+                                    struct span part)
 {
     struct terms *terms = search->terms;
     term f = SUB(equation->arg[0], equation->arg[1]);
@@ -75,8 +86,11 @@ static const struct proof *try_part(struct search *search, struct goal goal, ter
     if (!changes_sign(search, f, x, part))
         return NULL;
     term size = exact_double(terms, fmax(fabs(part.lo), fabs(part.hi)));
-    for (long digits = 7; !proof && digits <= 28L << search->effort && worth_going_on(search); digits *= 2)
-        proof = prove_by_bracket(search, goal, x, equation, narrow_sign_change(search, f, x, part, DIV(size, POW(NUMBER(10), NUMBER(digits)))));
+    for (long digits = 7; !proof && digits <= 28L << search->effort && worth_going_on(search);
+         digits *= 2)
+        proof = prove_by_bracket(
+            search, goal, x, equation,
+            narrow_sign_change(search, f, x, part, DIV(size, POW(NUMBER(10), NUMBER(digits)))));
     return proof;
 }
 
@@ -84,7 +98,8 @@ const struct proof *prove_by_root(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     term range = goal.claim->arg[0];
-    if (range->arg[2]->kind == TERM_RANGE || (range->flags & RANGE_INTEGER) || goal.claim->variables)
+    if (range->arg[2]->kind == TERM_RANGE || (range->flags & RANGE_INTEGER) ||
+        goal.claim->variables)
         return NULL;
     term x = fresh_variable(search, goal.region, range->name, false);
     struct term_list equations = subterms(search, term_open(terms, range, x), TERM_BIT(TERM_EQUAL));
@@ -92,12 +107,15 @@ const struct proof *prove_by_root(struct search *search, struct goal goal)
     const struct proof *proof = NULL;
     for (size_t i = 0; i < equations.count; i++) {
         size_t tried = 0;
-        for (const struct suspect *s = search->suspects; !proof && s && tried++ < MOST_SUSPECTS; s = s->next) {
+        for (const struct suspect *s = search->suspects; !proof && s && tried++ < MOST_SUSPECTS;
+             s = s->next) {
             term near = value_named(search, s->point, range->name);
             double at = near && !near->variables ? roughly(search, near) : NAN;
             double reach = 1e-6 * fmax(fabs(at), 1e-6);
             if (isfinite(at))
-                proof = try_part(search, goal, x, equations.items[i], (struct span){fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)});
+                proof =
+                    try_part(search, goal, x, equations.items[i],
+                             (struct span){fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)});
         }
         for (int k = PROBES; !proof && k-- > 0 && worth_going_on(search);)
             proof = try_part(search, goal, x, equations.items[i], probe_interval(whole, k, PROBES));

@@ -12,8 +12,10 @@ struct bracket {
 struct span probe_interval(struct span whole, int k, int count);
 bool changes_sign(struct search *search, term f, term x, struct span part);
 /* Narrows a change of sign to decimals that are at most `width` apart, as far as it can. */
-struct bracket narrow_sign_change(struct search *search, term f, term x, struct span part, term width);
+struct bracket narrow_sign_change(struct search *search, term f, term x, struct span part,
+                                  term width);
 /* An `exists` over one variable, whose witness is a root of the equation in the bracket. */
-const struct proof *prove_by_bracket(struct search *search, struct goal goal, term x, term equation, struct bracket bracket);
+const struct proof *prove_by_bracket(struct search *search, struct goal goal, term x, term equation,
+                                     struct bracket bracket);
 /* An `exists` over one variable, by a root of one of its equations. */
 strategy prove_by_root;

@@ -25,9 +25,12 @@ static struct scale scale_of(struct region *region, const struct monomial *m, te
             scale.logs = f.exponent;
             scale.rest = MUL(POW(NUMBER(-1), f.exponent), scale.rest);
         } else if (f.atom->kind == TERM_EXP) {
-            struct polynomial exponent = polynomial_scale(algebra, normal_form(algebra, f.atom->arg[0]), f.exponent);
+            struct polynomial exponent =
+                polynomial_scale(algebra, normal_form(algebra, f.atom->arg[0]), f.exponent);
             struct scale inner = exponent.count == 1 ? scale_of(region, exponent.items, t) : scale;
-            bool steep = exponent.count == 1 && (literal_sign(inner.power) < 0 || (inner.power == terms->zero && literal_sign(inner.logs) > 0));
+            bool steep = exponent.count == 1 &&
+                         (literal_sign(inner.power) < 0 ||
+                          (inner.power == terms->zero && literal_sign(inner.logs) > 0));
             struct polynomial *part = steep ? &scale.steep : &gentle;
             *part = polynomial_add(algebra, *part, exponent);
         } else {
@@ -63,7 +66,8 @@ static bool is_larger(struct region *region, struct scale a, struct scale b, ter
     term dominant = NULL;
     if (gap.count)
         return span_of(region, scales_divided(region, gap, t, &dominant)).hi > 0;
-    return a.power != b.power ? LESS(a.power, b.power) == terms->truth : LESS(b.logs, a.logs) == terms->truth;
+    return a.power != b.power ? LESS(a.power, b.power) == terms->truth
+                              : LESS(b.logs, a.logs) == terms->truth;
 }
 
 /* t^a (-log t)^k is a power of x log x, which is enclosed whole. */
@@ -96,10 +100,14 @@ static term tamed(struct region *region, struct scale scale, term t)
     if (literal_sign(deficit) <= 0 || q == terms->zero || !(fall > 0))
         return MUL(APPLY(EXP, MUL(dominant, rate)), tamed_power(terms, t, scale.power, scale.logs));
     term c = round_double(terms, fmin(fall, 1e100), 3, MPFR_RNDD);
-    c = LESS(exact_double(terms, fall * (1 - 1e-9)), c) == terms->truth && per_power->kind != TERM_NUMBER ? MUL(c, FRACTION(9, 10)) : c;
+    c = LESS(exact_double(terms, fall * (1 - 1e-9)), c) == terms->truth &&
+                per_power->kind != TERM_NUMBER
+            ? MUL(c, FRACTION(9, 10))
+            : c;
     term m = NEG(APPLY(FLOOR, NEG(DIV(deficit, q))));
     term inverse = POW(t, NEG(q));
-    term share = POW(MUL(NEG(DIV(m, c)), APPLY(XLOGX, APPLY(EXP, MUL(NEG(DIV(c, m)), inverse)))), m);
+    term share =
+        POW(MUL(NEG(DIV(m, c)), APPLY(XLOGX, APPLY(EXP, MUL(NEG(DIV(c, m)), inverse)))), m);
     return MUL(MUL(share, APPLY(EXP, MUL(inverse, ADD(per_power, c)))),
                tamed_power(terms, t, ADD(scale.power, MUL(q, m)), scale.logs));
 }
@@ -116,8 +124,9 @@ term scales_divided(struct region *region, struct polynomial p, term t, term *do
     *dominant = size_term(region, largest, t);
     term sum = terms->zero;
     for (size_t i = 0; i < p.count; i++) {
-        struct scale ratio = {polynomial_subtract(region_algebra(region), scales[i].steep, largest.steep),
-                              SUB(scales[i].power, largest.power), SUB(scales[i].logs, largest.logs), NULL};
+        struct scale ratio = {
+            polynomial_subtract(region_algebra(region), scales[i].steep, largest.steep),
+            SUB(scales[i].power, largest.power), SUB(scales[i].logs, largest.logs), NULL};
         sum = ADD(sum, MUL(scales[i].rest, tamed(region, ratio, t)));
     }
     return sum;

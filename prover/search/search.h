@@ -33,17 +33,17 @@ struct search {
     struct arena *arena;
     const struct arithmetic *fast;
     struct progress *progress; /* may be NULL */
-    unsigned effort;   /* each round of the search has larger budgets than the last */
-    unsigned licence;  /* how many more guesses may nest */
-    bool guessing;     /* whether the goal may well be false, and deserves only a small budget */
-    double fuel;       /* about a microsecond's work each; counted, not timed, so that runs repeat */
-    bool wants_more;   /* some budget ran out, so another round might do better */
-    bool starved;      /* that was a budget of work, so the rounds may go on for longer */
-    bool falsified;    /* the last goal that failed seems to be false */
+    unsigned effort;           /* each round of the search has larger budgets than the last */
+    unsigned licence;          /* how many more guesses may nest */
+    bool guessing;   /* whether the goal may well be false, and deserves only a small budget */
+    double fuel;     /* about a microsecond's work each; counted, not timed, so that runs repeat */
+    bool wants_more; /* some budget ran out, so another round might do better */
+    bool starved;    /* that was a budget of work, so the rounds may go on for longer */
+    bool falsified;  /* the last goal that failed seems to be false */
     unsigned depth, cuts, names, detached;
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
     const struct suspect *suspects;
-    const char *obstacle; /* why a goal failed, for people */
+    const char *obstacle;           /* why a goal failed, for people */
     const struct statement *lemmas; /* the statements before this one */
     size_t lemma_count;
     struct table attempts, moves, bounds;
@@ -81,8 +81,8 @@ void draft_give(struct draft *draft, const struct proof *proof);
 void draft_side(struct search *search, struct draft *draft, strategy *how);
 const struct proof *draft_finish(struct search *search, struct draft *draft, strategy *how);
 /* Applies a rule and proves all its premises. */
-const struct proof *by(struct search *search, struct goal goal, enum rule_name rule, const term *arg,
-                       size_t count);
+const struct proof *by(struct search *search, struct goal goal, enum rule_name rule,
+                       const term *arg, size_t count);
 /* Proves the goal by `how`, with a fact whose proof is at hand, if it is. */
 const struct proof *by_lemma(struct search *search, struct goal goal, term fact,
                              const struct proof *proof, strategy *how);
@@ -93,7 +93,8 @@ static inline struct goal goal_of(struct region *region, term claim)
 }
 
 /* A variable that the region does not have, named after `hint`. */
-term fresh_variable(struct search *search, const struct region *region, const char *hint, bool integer);
+term fresh_variable(struct search *search, const struct region *region, const char *hint,
+                    bool integer);
 /* A variable for a quantity that is known only by its bounds, and is never split. */
 term fresh_remainder(struct search *search);
 bool is_remainder(term variable);
@@ -102,7 +103,8 @@ bool is_remainder(term variable);
 bool spend(struct search *search, double fuel);
 /* Whether a failed strategy leaves reason to try another. */
 bool worth_going_on(struct search *search);
-const struct pin *pin_add(struct search *search, const struct pin *point, term variable, term value);
+const struct pin *pin_add(struct search *search, const struct pin *point, term variable,
+                          term value);
 /* Notes a point, which should extend search->pins. */
 void suspect_add(struct search *search, const struct pin *point);
 uint64_t region_hash(const struct region *region);

@@ -29,7 +29,8 @@ static size_t limiting_row(const double *table, size_t rows, size_t width, size_
     double least = HUGE_VAL;
     for (size_t i = 0; i < rows; i++) {
         double entry = table[i * width + column];
-        double room = entry > negligible ? (table[i * width + width - 1] + 1e-13) / entry : HUGE_VAL;
+        double room =
+            entry > negligible ? (table[i * width + width - 1] + 1e-13) / entry : HUGE_VAL;
         if (room < least) {
             least = room;
             best = i;
@@ -54,7 +55,8 @@ void simplex_maximise(double *table, size_t rows, size_t columns, double *x)
         size_t column = 0;
         for (size_t j = 1; j < columns; j++)
             column = gain[j] > gain[column] ? j : column;
-        size_t row = columns && gain[column] > negligible ? limiting_row(table, rows, width, column) : rows;
+        size_t row =
+            columns && gain[column] > negligible ? limiting_row(table, rows, width, column) : rows;
         if (row == rows)
             break;
         pivot(table, rows, width, row, column);

@@ -24,7 +24,8 @@ static const struct proof *try_move(struct search *search, struct goal goal, str
     size_t count = draft.proof->premise_count;
     term claim = move.strictly ? AT_MOST(goal.claim->arg[0], goal.claim->arg[1]) : goal.claim;
     term face = term_replace(terms, claim, move.x, move.start);
-    if (face == terms->falsity || region_shows(goal.region, NOT(domain_of(terms, face)), BASE_PRECISION))
+    if (face == terms->falsity ||
+        region_shows(goal.region, NOT(domain_of(terms, face)), BASE_PRECISION))
         return NULL;
     size_t sides = count - (face != terms->truth);
     const struct proof *proofs[MAX_PREMISES] = {0};
@@ -49,7 +50,8 @@ static bool vanishes_at(struct goal goal, term x, term start)
     return normal_is_zero(region_algebra(goal.region), term_replace(terms, margin, x, start));
 }
 
-static const struct proof *move_variable(struct search *search, struct goal goal, term x, bool upper, bool to_zero)
+static const struct proof *move_variable(struct search *search, struct goal goal, term x,
+                                         bool upper, bool to_zero)
 {
     struct terms *terms = search->terms;
     struct end starts[MOST_ENDS + 1] = {constant_end(search, goal.region, x, upper)};
@@ -61,10 +63,13 @@ static const struct proof *move_variable(struct search *search, struct goal goal
     const struct proof *proof = NULL;
     for (size_t i = 0; !proof && i < count && worth_going_on(search); i++) {
         struct end start = starts[i];
-        if (term_is_infinite(start.value) || (i && !start.value->variables) || vanishes_at(goal, x, start.value) != to_zero)
+        if (term_is_infinite(start.value) || (i && !start.value->variables) ||
+            vanishes_at(goal, x, start.value) != to_zero)
             continue;
         bool strictly = goal.claim->kind == TERM_LESS && start.open && to_zero;
-        proof = try_move(search, goal, (struct move){x, start.value, end_fact(terms, x, far, !upper), upper, strictly});
+        proof = try_move(
+            search, goal,
+            (struct move){x, start.value, end_fact(terms, x, far, !upper), upper, strictly});
     }
     return proof;
 }
@@ -89,5 +94,6 @@ const struct proof *prove_by_slope(struct search *search, struct goal goal)
     }
     /* The rule drops the facts about the moving variable, and with them what they say of others. */
     term bounds = implied_bounds(search, goal.region, goal.claim);
-    return by_lemma(search, goal, bounds, prove_natural(search, goal_of(goal.region, bounds)), move_some_variable);
+    return by_lemma(search, goal, bounds, prove_natural(search, goal_of(goal.region, bounds)),
+                    move_some_variable);
 }

@@ -33,11 +33,13 @@ const struct proof *prove_by_pieces(struct search *search, struct goal goal, ter
 /* Cuts the range of an integer variable in two; NULL at once if it is not one, or is unbounded. */
 const struct proof *prove_by_halves(struct search *search, struct goal goal, term variable);
 /* Cuts the range of the widest variable of t in two, unless that many cuts enclose the goal. */
-const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t, unsigned most_cuts);
+const struct proof *prove_by_bisection(struct search *search, struct goal goal, term t,
+                                       unsigned most_cuts);
 /* The piecewise subterm to settle first, or NULL. */
 term next_piece(struct search *search, term within);
 /* Finds the branch that t, which has no piecewise operand, takes throughout the region. */
-term decided_choice(struct search *search, struct region *region, term t, const struct proof **proof);
+term decided_choice(struct search *search, struct region *region, term t,
+                    const struct proof **proof);
 /* A comparison that must be settled before p, or the branch of t, can be; or NULL. */
 term settling_question(struct search *search, struct region *region, term p);
 term open_question(struct search *search, struct region *region, term t);
@@ -45,7 +47,8 @@ term open_question(struct search *search, struct region *region, term t);
 /* reshape.c: the same inequality in a simpler form. */
 strategy prove_by_logarithms, prove_by_squares, prove_by_factors;
 
-/* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes. */
+/* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes.
+ */
 strategy prove_by_division;
 
 /* A comparison's margin is factor * rest, and `signs` shows that the factor is positive. */
@@ -55,8 +58,8 @@ struct factored {
 };
 bool factor_margin(struct search *search, struct goal goal, struct factored *factored);
 /* The goal, from a proof that `rest` has the sign which the goal's margin should. */
-const struct proof *prove_as_product(struct search *search, struct goal goal, term factor, term signs,
-                                     term rest, const struct proof *proof);
+const struct proof *prove_as_product(struct search *search, struct goal goal, term factor,
+                                     term signs, term rest, const struct proof *proof);
 /* A simpler term that changes sign where t does, or t. */
 term sign_equivalent(struct search *search, struct region *region, term t);
 /* Where t changes sign as x varies, if that is a root of a polynomial of degree 1 or 2. */
@@ -69,7 +72,8 @@ strategy prove_by_summands;
 strategy prove_by_slope;
 
 /* germ.c: series at an end of a variable's range. */
-const struct proof *prove_near_end(struct search *search, struct goal goal, term variable, bool upper);
+const struct proof *prove_near_end(struct search *search, struct goal goal, term variable,
+                                   bool upper);
 
 /* heads.c: integrals, sums, products and extrema. */
 const struct proof *prove_without_head(struct search *search, struct goal goal, term head);

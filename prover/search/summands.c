@@ -22,12 +22,14 @@ static term extreme(struct search *search, term a, term b, bool upper)
 
 static struct exact_range range_of(struct search *search, struct region *region, term t);
 
-static struct exact_range hull_of_corners(struct search *search, term t, struct exact_range a, struct exact_range b)
+static struct exact_range hull_of_corners(struct search *search, term t, struct exact_range a,
+                                          struct exact_range b)
 {
     struct exact_range range = {0};
     for (unsigned corner = 0; corner < 4; corner++) {
         term arg[] = {a.end[corner % 2], t->arity > 1 ? b.end[corner / 2] : NULL};
-        term value = arg[0] && (t->arity == 1 || arg[1]) ? term_remake(search->terms, t, arg) : NULL;
+        term value =
+            arg[0] && (t->arity == 1 || arg[1]) ? term_remake(search->terms, t, arg) : NULL;
         for (unsigned upper = 0; upper < 2; upper++)
             range.end[upper] = corner ? extreme(search, range.end[upper], value, upper) : value;
     }
@@ -47,7 +49,8 @@ static struct exact_range range_by_form(struct search *search, struct region *re
         return (struct exact_range){0};
     struct exact_range range = hull_of_corners(search, t, a, b);
     bool even = t->kind == TERM_ABS || t->kind == TERM_COSH ||
-                (t->kind == TERM_POW && t->arg[1]->kind == TERM_NUMBER && mpz_even_p(mpq_numref(t->arg[1]->number)));
+                (t->kind == TERM_POW && t->arg[1]->kind == TERM_NUMBER &&
+                 mpz_even_p(mpq_numref(t->arg[1]->number)));
     if (even && (region_signs(region, t->arg[0]) & MAY_BE_ZERO))
         range.end[0] = term_remake(terms, t, (term[]){terms->zero, t->arg[1]});
     return range;
@@ -62,20 +65,25 @@ static struct exact_range range_of(struct search *search, struct region *region,
         term fact = region->facts[i];
         for (unsigned upper = 0; comparison_margin(search->terms, fact) && upper < 2; upper++)
             if (fact->arg[!upper] == t && !fact->arg[upper]->variables)
-                range.end[upper] = range.end[upper] ? extreme(search, range.end[upper], fact->arg[upper], !upper) : fact->arg[upper];
+                range.end[upper] = range.end[upper]
+                                       ? extreme(search, range.end[upper], fact->arg[upper], !upper)
+                                       : fact->arg[upper];
     }
     return range;
 }
 
-/* Adds a bound on each varying summand of t to `*bounds`. Returns their number, or 0 if one has none. */
-static size_t bound_summands(struct search *search, struct region *region, term t, bool upper, term *bounds, term *last)
+/* Adds a bound on each varying summand of t to `*bounds`. Returns their number, or 0 if one has
+ * none. */
+static size_t bound_summands(struct search *search, struct region *region, term t, bool upper,
+                             term *bounds, term *last)
 {
     struct terms *terms = search->terms;
     if (!t->variables)
         return 0;
     if (t->kind == TERM_ADD || t->kind == TERM_SUB) {
         size_t count = bound_summands(search, region, t->arg[0], upper, bounds, last);
-        return count + bound_summands(search, region, t->arg[1], upper != (t->kind == TERM_SUB), bounds, last);
+        return count + bound_summands(search, region, t->arg[1], upper != (t->kind == TERM_SUB),
+                                      bounds, last);
     }
     term end = range_of(search, region, t).end[upper];
     *bounds = end ? AND(*bounds, upper ? AT_MOST(t, end) : AT_MOST(end, t)) : terms->falsity;
@@ -86,7 +94,8 @@ static size_t bound_summands(struct search *search, struct region *region, term 
 /* The outermost part of t through which alone it varies, and which has two varying operands. */
 static term core_of(term t)
 {
-    if (!t->arity || t->kind >= TERM_IF || (t->arity == 2 && t->arg[0]->variables && t->arg[1]->variables))
+    if (!t->arity || t->kind >= TERM_IF ||
+        (t->arity == 2 && t->arg[0]->variables && t->arg[1]->variables))
         return t;
     return core_of(t->arg[0]->variables ? t->arg[0] : t->arg[1]);
 }
@@ -104,7 +113,8 @@ static const struct proof *prove_in_core(struct search *search, struct goal goal
     if (!draft_is_open(&have))
         return have.proof;
     term u = fresh_variable(search, goal.region, "u", false);
-    struct draft generalise = draft_step(search, have.premises[have.done], RULE_GENERALISE, TERMS(core, u));
+    struct draft generalise =
+        draft_step(search, have.premises[have.done], RULE_GENERALISE, TERMS(core, u));
     draft_give(&have, draft_finish(search, &generalise, guess));
     return have.proof;
 }

@@ -14,7 +14,8 @@ static char *write_natural(char *at, unsigned n)
     return at + 1;
 }
 
-void tree_text_add(struct tree_text *tree, char letter, unsigned index, const double *numbers, size_t count)
+void tree_text_add(struct tree_text *tree, char letter, unsigned index, const double *numbers,
+                   size_t count)
 {
     size_t room = (count + 1) * LONGEST_NUMBER;
     if (tree->length + room > tree->capacity) {

@@ -169,7 +169,8 @@ static void bind_range(struct elaborator *el, const struct node *binding, const 
     }
 }
 
-static term head_of(struct elaborator *el, enum term_kind head, const struct ranges *ranges, term rest)
+static term head_of(struct elaborator *el, enum term_kind head, const struct ranges *ranges,
+                    term rest)
 {
     struct terms *terms = el->terms;
     for (size_t i = ranges->count; i-- && !el->failed && !terms->exhausted;) {
@@ -208,7 +209,9 @@ term elaborate_binding(struct elaborator *el, const struct node *node)
             elaborate_fail(el, node, NULL, "`%s` takes one variable over a range", node->text);
         if (!solves && !el->failed) {
             bool maximum = !strcmp(node->text, "argmax");
-            term best = locals_lift(el, head_of(el, maximum ? TERM_SUP : TERM_INF, &ranges, WHERE(condition, body)), ranges.outside);
+            term best = locals_lift(
+                el, head_of(el, maximum ? TERM_SUP : TERM_INF, &ranges, WHERE(condition, body)),
+                ranges.outside);
             body = maximum ? AT_MOST(best, body) : AT_MOST(body, best);
         }
         condition = el->failed ? condition : AND(condition, body);

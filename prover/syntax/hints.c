@@ -283,7 +283,8 @@ static bool is_defined_later(const struct node *name)
 
 const char *hint_for_name(struct arena *arena, const struct node *name, struct nearest *nearest)
 {
-    static const char *const bindings[] = {"sup", "inf", "integral", "volume", "sum", "product", "root", "least", "argmax", "argmin"};
+    static const char *const bindings[] = {"sup",     "inf",  "integral", "volume", "sum",
+                                           "product", "root", "least",    "argmax", "argmin"};
     if (is_defined_later(name))
         return "its `let` comes later; move that above this use";
     for (size_t i = 0; name->count && i < sizeof bindings / sizeof *bindings; i++) {

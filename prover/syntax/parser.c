@@ -19,9 +19,10 @@ static const enum level levels[TOKEN_KINDS] = {
 static const struct {
     const char *name;
     enum term_kind kind;
-} heads[] = {{"sup", TERM_SUP},           {"max", TERM_SUP},        {"inf", TERM_INF},
-             {"min", TERM_INF},           {"sum", TERM_SUM},        {"product", TERM_PRODUCT},
-             {"integral", TERM_INTEGRAL}, {"volume", TERM_INTEGRAL}, {"root", TERM_INF}, {"least", TERM_INF}, {"argmax", TERM_INF}, {"argmin", TERM_INF}};
+} heads[] = {{"sup", TERM_SUP},           {"max", TERM_SUP},         {"inf", TERM_INF},
+             {"min", TERM_INF},           {"sum", TERM_SUM},         {"product", TERM_PRODUCT},
+             {"integral", TERM_INTEGRAL}, {"volume", TERM_INTEGRAL}, {"root", TERM_INF},
+             {"least", TERM_INF},         {"argmax", TERM_INF},      {"argmin", TERM_INF}};
 
 static struct node *parse_formula(struct parser *p, enum level level);
 static struct node *parse_operators(struct parser *p, struct node *left, enum level level);

@@ -169,7 +169,8 @@ static term build(struct terms *terms, struct term t)
 
 void terms_init(struct terms *terms, const struct terms *parent)
 {
-    *terms = (struct terms){.parent = parent, .memo = {.arena = &terms->arena}, .expansions = {.arena = &terms->arena}};
+    *terms = (struct terms){
+        .parent = parent, .memo = {.arena = &terms->arena}, .expansions = {.arena = &terms->arena}};
     grow(terms);
     mpq_init(terms->scratch);
     terms->zero = term_integer(terms, 0);

@@ -120,7 +120,7 @@ struct term {
 struct terms {
     const struct terms *parent;
     struct arena arena;
-    struct table memo; /* results of pure functions of terms, tagged by function */
+    struct table memo;       /* results of pure functions of terms, tagged by function */
     struct table expansions; /* of ranges, tagged by the limit on their length */
     term *slots;
     size_t count, capacity, number_bytes;
