@@ -55,7 +55,7 @@ void box_model_init(struct box_model *model, const struct box_problem *problem, 
                                 .moving = axes_moving(terms, problem->axes, problem->axis_count),
                                 .fixed = region_scene(problem->region, tape),
                                 .elimination = {choose_as_loaded, tape, {0}}};
-    slot centre[MAX_AXES];
+    slot centre[MAX_AXES] = {0};
     for (size_t i = 0; i < problem->axis_count; i++) {
         model->box[i] = tape_input(tape);
         model->middle[i] = tape_input(tape);
@@ -84,7 +84,7 @@ const struct jet *box_model_jet(struct box_model *model, size_t function)
 static struct form anchored_form(struct box_model *model, struct elimination *elimination)
 {
     struct tape *tape = model->tape;
-    slot centre[MAX_AXES];
+    slot centre[MAX_AXES] = {0};
     slot inside = SLOT_ONE;
     for (size_t i = 0; i < model->frame.count; i++) {
         const struct axis *axis = &model->problem->axes[i];

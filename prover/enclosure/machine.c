@@ -73,7 +73,7 @@ static void require(struct machine *machine, struct program *program, slot at)
     const struct instruction *code = &node->code;
     machine->stamps[at] = node->varies ? machine->sequence : constant_done;
     slot operands[] = {code->a, code->b, code->c};
-    for (unsigned i = 0; i < tape_operand_count(code->op); i++)
+    for (unsigned i = 0; i < 3 && i < tape_operand_count(code->op); i++)
         require(machine, program, operands[i]);
 
     if (code->op == TAPE_CONSTANT)

@@ -96,6 +96,55 @@ static slot axis_error(struct quadrature *q, size_t i, slot middle, slot half)
     return OP2(DIV, OP2(MUL, f.modulus, decay), OP2(SUB, SQUARED(r), SLOT_ONE));
 }
 
+/* Certain only if p, a domain, holds at almost every point of the cell. A function that is analytic
+ * there, and is not zero at some point, is zero almost nowhere. */
+static slot almost_sure(struct quadrature *q, struct scene *somewhere, term p, struct table *known)
+{
+    struct tape *tape = q->tape;
+    struct terms *terms = tape->terms;
+    size_t sure = table_get(known, p, 0).number;
+    if (sure)
+        return (slot)sure;
+    if (p->kind == TERM_AND) {
+        slot left = almost_sure(q, somewhere, p->arg[0], known);
+        sure = BOTH(left, almost_sure(q, somewhere, p->arg[1], known));
+    } else if (p->kind == TERM_UNEQUAL) {
+        term u = term_minus(terms, p->arg[0], p->arg[1]);
+        while (u->kind == TERM_SQRT || u->kind == TERM_ABS)
+            u = u->arg[0];
+        slot analytic = scene_sure(q->cell, smoothness_of(terms, u, q->cell->moving));
+        sure = EITHER(scene_sure(q->cell, p), BOTH(analytic, scene_sure(somewhere, UNEQUAL(u, terms->zero))));
+    } else {
+        sure = scene_sure(q->cell, p);
+    }
+    table_put(known, p, 0, (union table_value){.number = sure});
+    return (slot)sure;
+}
+
+/* By Taylor's theorem about the middle, whose linear term integrates to zero. On the cell, d_i^2 has
+ * the mean h_i^2/3, and d_i d_j has parts of each sign whose means are h_i h_j/8. */
+void quadrature_midpoint(struct quadrature *q)
+{
+    struct tape *tape = q->tape;
+    if (q->midpoint)
+        return;
+    struct frame frame = {q->cell, scene_create(tape, q->fixed, q->cell->moving), q->count, {0}, {0}};
+    for (size_t i = 0; i < q->count; i++) {
+        frame.variables[i] = q->axes[i].variable;
+        scene_narrow(frame.centre, frame.variables[i], q->middle[i]);
+    }
+    const struct jet *jet = jet_create(&frame, q->integrand, q->cell->moving);
+    slot mean = jet->value;
+    for (size_t i = 0; i < q->count; i++) {
+        slot row = OP2(MUL, OP2(MUL, RATIO(1, 3), q->half[i]), jet->curvature[i][i]);
+        for (size_t j = 0; j < i; j++)
+            row = OP3(MUL_ADD, OP2(MUL, RATIO(1, 4), q->half[j]), OP2(SUB, jet->curvature[i][j], jet->curvature[i][j]), row);
+        mean = OP3(MUL_ADD, q->half[i], row, mean);
+    }
+    q->valid = jet->smooth;
+    q->midpoint = OP2(MUL, q->volume, mean);
+}
+
 bool quadrature_init(struct quadrature *q, struct region *region, term integral,
                      struct arena *arena)
 {
@@ -110,8 +159,9 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
     struct scene *at_node = scene_create(tape, q->fixed, moving);
     slot from[MAX_INTEGRAL_AXES] = {0};
     slot to[MAX_INTEGRAL_AXES] = {0};
-    slot middle[MAX_INTEGRAL_AXES] = {0};
-    slot half[MAX_INTEGRAL_AXES] = {0};
+    slot *middle = q->middle;
+    slot *half = q->half;
+    struct scene *somewhere = scene_create(tape, q->fixed, moving);
     slot weight = SLOT_ONE;
     q->scale = SLOT_ONE;
     for (size_t i = 0; i < q->count; i++) {
@@ -124,14 +174,17 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
         middle[i] = OP2(ADD, from[i], half[i]);
         scene_narrow(q->cell, q->axes[i].variable, OP2(HULL, from[i], to[i]));
         scene_narrow(at_node, q->axes[i].variable, OP3(MUL_ADD, half[i], q->node[i], middle[i]));
+        scene_narrow(somewhere, q->axes[i].variable, OP3(MUL_ADD, half[i], RATIO(1, 3 + 2 * i), middle[i]));
         q->scale = OP2(MUL, q->scale, half[i]);
         weight = OP2(MUL, weight, q->weight[i]);
     }
     if (q->count == 1)
         narrow_switches(q, from[0], to[0]);
 
-    slot volume = OP2(MUL, q->scale, RATIO(1L << q->count, 1));
-    q->smooth = q->defined = scene_sure(q->cell, domain_of(terms, q->integrand));
+    slot volume = q->volume = OP2(MUL, q->scale, RATIO(1L << q->count, 1));
+    term domain = domain_of(terms, q->integrand);
+    q->smooth = scene_sure(q->cell, domain);
+    q->defined = almost_sure(q, somewhere, domain, &(struct table){.arena = arena});
     q->crude = OP2(MUL, volume, scene_value(q->cell, q->integrand));
     slot error = SLOT_ZERO;
     for (size_t i = 0; i < q->count; i++)
@@ -146,7 +199,7 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
                         long precision)
 {
     struct machine *machine = q->machine = machine_create(q->tape, arena, fast, precision);
-    q->crude_program = q->error_program = q->node_program = (struct program){0};
+    q->midpoint_program = q->crude_program = q->error_program = q->node_program = (struct program){0};
     q->rules = (struct table){.arena = arena};
     machine_require(machine, &q->crude_program, q->defined);
     machine_require(machine, &q->crude_program, q->crude);
@@ -164,8 +217,8 @@ void quadrature_load(const struct quadrature *q, struct machine *machine, const 
     for (size_t i = 0; i < q->count; i++) {
         machine_fill(machine, q->lo[i], cell->box[2 * i], cell->box[2 * i]);
         machine_fill(machine, q->hi[i], cell->box[2 * i + 1], cell->box[2 * i + 1]);
-        if (cell->points[0]) {
-            machine_fill(machine, q->points[i], cell->points[i], cell->points[i]);
+        if (cell->rule == CELL_GAUSS) {
+ machine_fill(machine, q->points[i], cell->points[i], cell->points[i]);
             machine_fill(machine, q->ellipse[i], cell->ellipse[i], cell->ellipse[i]);
         }
     }
@@ -255,14 +308,20 @@ static bool add_gauss_sum(struct quadrature *q, const struct cell *cell, mpfi_pt
 bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total)
 {
     struct machine *machine = q->machine;
-    bool gauss = cell->points[0];
+    bool gauss = cell->rule == CELL_GAUSS;
+    bool midpoint = cell->rule == CELL_MIDPOINT;
+    if (midpoint && !q->midpoint_program.count) {
+        quadrature_midpoint(q);
+        machine_begin(machine);
+        machine_require(machine, &q->midpoint_program, q->valid);
+        machine_require(machine, &q->midpoint_program, q->midpoint);
+    }
     quadrature_load(q, machine, cell);
-    machine_run(machine, gauss ? &q->error_program : &q->crude_program);
+    machine_run(machine, gauss ? &q->error_program : midpoint ? &q->midpoint_program : &q->crude_program);
     mpfi_t part;
     mpfi_init2(part, machine->precision);
-    machine->arithmetic->read_lane(machine->registers, gauss ? q->error : q->crude, 0, part);
-    bool shown =
-        (machine_certain(machine, gauss ? q->smooth : q->defined) & 1) && mpfi_bounded_p(part);
+    machine->arithmetic->read_lane(machine->registers, gauss ? q->error : midpoint ? q->midpoint : q->crude, 0, part);
+    bool shown = (machine_certain(machine, gauss ? q->smooth : midpoint ? q->valid : q->defined) & 1) && mpfi_bounded_p(part);
     mpfi_add(total, total, part);
     shown = shown && (!gauss || error_only || add_gauss_sum(q, cell, part, total));
     mpfi_clear(part);
@@ -295,5 +354,5 @@ static term gauss_term(const struct quadrature *q, const struct cell *cell, size
 
 term quadrature_term(const struct quadrature *q, const struct cell *cell)
 {
-    return cell->points[0] ? gauss_term(q, cell, 0, q->integrand) : q->tape->terms->zero;
+    return cell->rule == CELL_GAUSS ? gauss_term(q, cell, 0, q->integrand) : q->tape->terms->zero;
 }

@@ -5,10 +5,14 @@
 
 enum { MAX_INTEGRAL_AXES = 12, MAX_GAUSS_POINTS = 1024 };
 
+/* How a cell's integral is enclosed: by its volume times the integrand's range, by the midpoint
+ * rule, or by a product of Gauss rules. Each is named by its letter in a certificate. */
+enum cell_rule { CELL_CRUDE = 'n', CELL_MIDPOINT = 'm', CELL_GAUSS = 'g' };
+
 struct cell {
+    enum cell_rule rule;
     double box[2 * MAX_INTEGRAL_AXES];
-    /* For each axis, the size of its Gauss rule and of its Bernstein ellipse. With no points, the
-     * cell's integral is enclosed by its volume times the integrand's range. */
+    /* For each axis, the size of its Gauss rule and of its Bernstein ellipse. */
     unsigned points[MAX_INTEGRAL_AXES];
     double ellipse[MAX_INTEGRAL_AXES];
 };
@@ -26,9 +30,11 @@ struct quadrature {
     slot defined, crude, smooth, error, scale, term_sum;
     slot analytic[MAX_INTEGRAL_AXES], modulus[MAX_INTEGRAL_AXES];
     struct scene *cell;
+    /* Built on demand by quadrature_midpoint; `valid` is certain where `midpoint` holds. */
+    slot valid, midpoint, middle[MAX_INTEGRAL_AXES], half[MAX_INTEGRAL_AXES], volume;
 
     struct machine *machine;
-    struct program crude_program, error_program, node_program;
+    struct program midpoint_program, crude_program, error_program, node_program;
     struct table rules;
 };
 
@@ -38,10 +44,11 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
                      struct arena *arena);
 void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct arithmetic *fast,
                         long precision);
+void quadrature_midpoint(struct quadrature *q);
 void quadrature_load(const struct quadrature *q, struct machine *machine, const struct cell *cell);
 
 /* Adds the cell's integral to `total`, less its Gauss sum if `error_only`. False if the integrand
- * is not shown to be defined and bounded on the cell, and analytic on its ellipses. */
+ * is not shown to be bounded and almost everywhere defined on the cell, and as smooth as its rule needs. */
 bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total);
 
 /* The Gauss sum of a cell, as a term. */

@@ -5,12 +5,12 @@
 #include "term/print.h"
 #include "term/substitute.h"
 
-enum { TERM_WIDTH = 200, SIDE_WIDTH = 60, MOST_SIDES = 8, DIGITS = 40 };
+enum { TERM_WIDTH = 200, SIDE_WIDTH = 60, MOST_SIDES = 8, DIGITS = 17 };
 
 void transcript_interval(FILE *out, const char *label, mpfi_srcptr value)
 {
     struct arena scratch = {0};
-    fprintf(out, "          %s: %s\n", label, decimal_interval(&scratch, value, DIGITS));
+    fprintf(out, "          %s: %s\n", label, decimal_interval(&scratch, value, mpfi_get_prec(value) > 2 * BASE_PRECISION + 16 ? 3 * DIGITS : DIGITS));
     arena_clear(&scratch);
 }
 
@@ -116,7 +116,7 @@ void transcript_cell(FILE *out, const struct cell *cell, size_t axes, mpfi_srcpt
     fputs("      on", out);
     for (size_t i = 0; i < axes; i++) {
         fprintf(out, "%s [%.17g, %.17g]", i ? " x" : "", cell->box[2 * i], cell->box[2 * i + 1]);
-        if (cell->points[0])
+        if (cell->rule == CELL_GAUSS)
             fprintf(out, " (%u Gauss points)", cell->points[i]);
     }
     fputc('\n', out);

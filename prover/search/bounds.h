@@ -48,6 +48,7 @@ const struct proof *prove_extremum_side(struct search *search, struct goal goal,
 
 /* Gives the ranges new variables, and assumes the condition; the claim is the body. */
 struct goal open_ranges(struct search *search, struct region *region, term ranges);
-/* About where f is least in the region, or NULL; `*value` is about its value there. */
+/* About where f is least in the region, or NULL; `*value` is about its value there, and
+ * `*settled` says whether nothing much less is left elsewhere. */
 const struct pin *rough_minimum(struct search *search, struct region *region, term f,
-                                double *value);
+                                double *value, bool *settled);

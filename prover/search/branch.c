@@ -222,6 +222,20 @@ static bool note_sample(struct run *run, const struct ruling *ruling, const doub
     return true;
 }
 
+/* The best value may be approached at an end that the region leaves out. */
+static double inside_open_ends(const struct run *run, size_t i, double x)
+{
+    const struct box_problem *problem = &run->branching->problem;
+    const struct axis *axis = &problem->axes[i];
+    struct terms *terms = run->search->terms;
+    double step = 0x1p-50 * fmax(fabs(x), 0x1p-20);
+    if (!run->branching->level || axis->variable->integer)
+        return x;
+    if (x == axis->low && region_has(problem->region, LESS(axis->a, axis->variable)))
+        return x + step;
+    return x == axis->high && region_has(problem->region, LESS(axis->variable, axis->b)) ? x - step : x;
+}
+
 /* Descends from the point, and judges where that ends as a box of its own. */
 static void explore(struct run *run, const double *start)
 {
@@ -234,7 +248,7 @@ static void explore(struct run *run, const double *start)
         descent_prepare(&run->descent, &run->judge, &run->arena, run->search->fast);
     run->fuel += descend(&run->descent, point);
     for (size_t i = 0; i < run->sides; i++)
-        box[i] = point[i / 2];
+        box[i] = inside_open_ends(run, i / 2, point[i / 2]);
     const double *boxes[ARITH_MAX_LANES];
     for (size_t lane = 0; lane < ARITH_MAX_LANES; lane++)
         boxes[lane] = box;

@@ -220,10 +220,13 @@ struct batch {
     struct lanes natural;
 };
 
-#define EACH_LANE(lane, set)                                                                       \
-    for (unsigned rest_of_##lane = (set), lane;                                                    \
-         rest_of_##lane && (lane = (unsigned)__builtin_ctz(rest_of_##lane), true);                 \
-         rest_of_##lane &= rest_of_##lane - 1)
+/* The lowest lane of a set, from `first` on; ARITH_MAX_LANES if there is none. */
+static unsigned next_lane(unsigned set, unsigned first)
+{
+    return (unsigned)__builtin_ctz((set | 1U << ARITH_MAX_LANES) >> first << first);
+}
+
+#define EACH_LANE(set) for (unsigned lane = next_lane(set, 0); lane < ARITH_MAX_LANES; lane = next_lane(set, lane + 1))
 
 static void run_stage(struct batch *batch, enum stage stage)
 {
@@ -236,7 +239,7 @@ static void run_stage(struct batch *batch, enum stage stage)
 
 static void rule(struct batch *batch, unsigned lanes, enum box_test test, unsigned index)
 {
-    EACH_LANE(lane, lanes & batch->open)
+    EACH_LANE(lanes & batch->open)
     {
         batch->rulings[lane].letter = box_test_letters[test];
         batch->rulings[lane].index = index;
@@ -253,7 +256,7 @@ static void raise_bounds(struct batch *batch, slot bound)
 {
     struct lanes value;
     machine_read(batch->bench->machine, bound, &value);
-    EACH_LANE(lane, batch->open)
+    EACH_LANE(batch->open)
     {
         if (value.lo[lane] > batch->rulings[lane].bound)
             batch->rulings[lane].bound = value.lo[lane];
@@ -269,7 +272,7 @@ static void try_test(struct batch *batch, enum box_test test, unsigned allowed)
          i++) {
         unsigned chosen =
             machine_certain(batch->bench->machine, judge->chosen[test == TEST_ANCHORED][i]);
-        EACH_LANE(lane, passed & chosen)
+        EACH_LANE(passed & chosen)
         {
             batch->rulings[lane].index |= 1U << i;
         }
@@ -285,7 +288,7 @@ static void read_samples(struct batch *batch)
     machine_read(batch->bench->machine, judge->sample_margin, &margin);
     unsigned feasible = certain(batch, judge->sample_feasible);
     unsigned fails = certain(batch, judge->sample_fails);
-    EACH_LANE(lane, batch->open)
+    EACH_LANE(batch->open)
     {
         struct ruling *ruling = &batch->rulings[lane];
         ruling->letter = 's';
@@ -314,7 +317,7 @@ static void read_slopes(struct batch *batch, bool tight)
         unsigned upper = certain(batch, slopes[i].upper) & batch->feasible;
         struct lanes slope;
         machine_read(batch->bench->machine, slopes[i].value, &slope);
-        EACH_LANE(lane, batch->open)
+        EACH_LANE(batch->open)
         {
             const double *side = batch->boxes[lane] + 2 * i;
             bool up = !(lower >> lane & 1);
@@ -393,7 +396,7 @@ static void try_weights(struct batch *batch)
         for (size_t i = 0; i < batch->axes; i++)
             machine_read(machine, judge->model.jets[f]->gradient[i], &tangents.gradient[f][i]);
     }
-    EACH_LANE(lane, wanted)
+    EACH_LANE(wanted)
     {
         find_weights(batch, &tangents, lane);
         batch->fuel += 2;
@@ -402,7 +405,7 @@ static void try_weights(struct batch *batch)
     }
     for (size_t f = 0; f < functions; f++) {
         double weight[ARITH_MAX_LANES] = {0};
-        EACH_LANE(lane, wanted)
+        EACH_LANE(wanted)
         {
             weight[lane] = batch->rulings[lane].weights[f];
         }
@@ -410,7 +413,7 @@ static void try_weights(struct batch *batch)
         for (size_t i = 0; i < batch->axes; i++) {
             struct lanes slope;
             machine_read(machine, judge->spread[f][i], &slope);
-            EACH_LANE(lane, wanted)
+            EACH_LANE(wanted)
             {
                 const double *side = batch->boxes[lane] + 2 * i;
                 if (weight[lane] > 0)
@@ -462,7 +465,7 @@ static void load_batch(struct batch *batch, double level)
     for (size_t i = 0; judge->has_integers && i < batch->axes; i++) {
         double sample[ARITH_MAX_LANES];
         for (unsigned lane = 0; lane < machine->arithmetic->lanes; lane++) {
-            double point[MAX_AXES];
+            double point[MAX_AXES] = {0};
             judge_sample(judge->model.problem, batch->boxes[lane], point);
             sample[lane] = point[i];
         }
@@ -495,7 +498,7 @@ double judge_boxes(const struct judge *judge, struct bench *bench, const double 
         read_slopes(&batch, true);
         try_weights(&batch);
     }
-    EACH_LANE(lane, batch.open)
+    EACH_LANE(batch.open)
     {
         rulings[lane].index = axis_to_cut(&batch, lane);
     }

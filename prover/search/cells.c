@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SWITCHES = 64,
+    MOST_GAUSS_AXES = 4, MOST_SWITCHES = 64,
     MOST_PASSES = 6,
     MOST_KEPT_CELLS = 300,
     ROOT_STEPS = 80,
@@ -98,8 +98,8 @@ static struct span bracket_root(struct planner *p, size_t i, double level, struc
     struct span gap = {x, x};
     for (unsigned upper = 0; upper < 2; upper++) {
         double *end = upper ? &gap.hi : &gap.lo;
-        for (double reach = fmax(fabs(x) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200);
-             *end > cell.lo && *end < cell.hi; reach *= 2) {
+        for (int turn = 0; *end > cell.lo && *end < cell.hi; turn++) {
+            double reach = ldexp(fmax(fmax(fabs(x), 1e-300) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200), turn);
             *end = upper ? fmin(x + reach, cell.hi) : fmax(x - reach, cell.lo);
             struct span value = switch_at(p, i, *end);
             if (value.lo > level || value.hi < level)
@@ -171,7 +171,7 @@ static bool add_leaf(struct planner *p, const struct cell *cell)
 {
     double numbers[2 * MAX_INTEGRAL_AXES];
     double nodes = 1;
-    for (size_t i = 0; cell->points[0] && i < p->q.count; i++) {
+    for (size_t i = 0; cell->rule == CELL_GAUSS && i < p->q.count; i++) {
         nodes *= numbers[2 * i] = cell->points[i];
         numbers[2 * i + 1] = cell->ellipse[i];
     }
@@ -182,8 +182,8 @@ static bool add_leaf(struct planner *p, const struct cell *cell)
     p->volume += volume_of(p, cell);
     if (p->search->progress && p->cells % 256 == 0)
         p->search->progress->settled = p->volume / p->whole;
-    tree_text_add(&p->text, cell->points[0] ? 'g' : 'n', 0, numbers,
-                  cell->points[0] ? 2 * p->q.count : 0);
+    tree_text_add(&p->text, (char)cell->rule, 0, numbers,
+                  cell->rule == CELL_GAUSS ? 2 * p->q.count : 0);
     return quadrature_add(&p->q, cell, p->plan->error_only, p->total);
 }
 
@@ -245,13 +245,14 @@ static bool fit_rules(const struct planner *p, struct cell *cell, const double *
             k++;
         nodes *= cell->points[i] = rule_sizes[k];
     }
+    cell->rule = CELL_GAUSS;
     return nodes <= 0x1p20;
 }
 
 static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned depth)
 {
     struct lanes crude;
-    cell.points[0] = 0;
+    cell.rule = CELL_CRUDE;
     quadrature_load(&p->q, p->scout, &cell);
     machine_run(p->scout, &p->crude);
     machine_read(p->scout, p->q.crude, &crude);
@@ -277,7 +278,7 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
             fmax(0x1p-51 * fabs(side[0]), !bounded && at_zero ? 0x1p-60 * span : 1e-300) &&
         depth < DEEPEST_CUT && !p->spent)
         return cut_cell(p, cell, axis, depth);
-    cell.points[0] = 0;
+    cell.rule = CELL_CRUDE;
     if (bounded)
         return add_leaf(p, &cell);
     p->plan->trouble = p->spent ? NAN : at_zero ? 0 : side[0];
@@ -352,6 +353,13 @@ bool plan_cells(struct search *search, struct region *region, term integral, str
     mpfi_init2(p.total, BASE_PRECISION);
     bool planned =
         quadrature_init(&p.q, region, integral, &p.arena) && !(p.q.integrand->kinds & HEAD_KINDS);
+    bool rough = planned && !plan->error_only && (p.q.count > MOST_GAUSS_AXES || (p.q.count > 2 && (p.q.integrand->kinds & PIECEWISE_KINDS)));
+    if (rough) {
+        planned = plan_cubature(search, &p.q, integral, plan);
+        mpfi_clear(p.total);
+        arena_clear(&p.arena);
+        return planned;
+    }
     if (planned)
         prepare_scout(&p);
     planned = planned && plan_passes(&p);

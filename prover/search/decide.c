@@ -150,7 +150,7 @@ char *decide_statement(const struct document *document, const struct statement *
                                     .lemmas = document->statements,
                                     .lemma_count = (size_t)(statement - document->statements),
                                     .attempts = none,
-                                    .moves = none,
+                                    .moves = none, .allowances = none,
                                     .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;

@@ -137,7 +137,7 @@ static bool newton_direction(const struct state *s, double *step)
     }
     /* The damping grows until the matrix is definite. */
     double damping = size;
-    for (unsigned attempt = 0; size > 0 && attempt < 24; attempt++, damping = 8 * damping + 1e-9) {
+    for (unsigned attempt = 0; size > 0 && attempt < 24; attempt++) {
         double a[MAX_AXES][MAX_AXES];
         for (size_t i = 0; i < s->n; i++) {
             step[i] = held[i] ? 0 : -s->gradient[i];
@@ -146,6 +146,7 @@ static bool newton_direction(const struct state *s, double *step)
         }
         if (solve_definite(s->n, a, step))
             return true;
+        damping = 8 * damping + 1e-9;
     }
     return false;
 }
@@ -195,8 +196,8 @@ double descend(struct descent *descent, double point[MAX_AXES])
     struct state s = {.descent = descent,
                       .n = problem->axis_count,
                       .functions = 1 + problem->constraint_count,
-                      .point = point,
                       .penalty = 100};
+    s.point = point;
     choose_scales(&s);
     for (unsigned update = 0; update < MULTIPLIER_UPDATES; update++) {
         double step[MAX_AXES];

@@ -73,6 +73,7 @@ struct tightest {
     const struct pin *point;
     double margin;
     size_t seen;
+    bool settled; /* no point has a much smaller margin */
 };
 
 static void weigh(struct search *search, struct goal goal, struct tightest *tightest)
@@ -80,7 +81,7 @@ static void weigh(struct search *search, struct goal goal, struct tightest *tigh
     struct terms *terms = search->terms;
     term p = goal.claim;
     term margin = comparison_margin(terms, p);
-    struct tightest found = {p, goal.region, NULL, NAN, ++tightest->seen};
+    struct tightest found = {p, goal.region, NULL, NAN, ++tightest->seen, true};
     mpfi_t value;
     mpfi_init2(value, SIDE_PRECISION);
     bool from_extremum = margin && (p->arg[0]->kind == TERM_SUP || p->arg[1]->kind == TERM_INF);
@@ -90,13 +91,23 @@ static void weigh(struct search *search, struct goal goal, struct tightest *tigh
         found.point = rough_minimum(search, inside.region,
                                     p->arg[0]->kind == TERM_SUP ? SUB(p->arg[1], inside.claim)
                                                                 : SUB(inside.claim, p->arg[0]),
-                                    &found.margin);
+                                    &found.margin, &found.settled);
     } else if (margin && linked_variables(search, goal.region, margin).count) {
-        found.point = rough_minimum(search, goal.region, margin, &found.margin);
+        found.point = rough_minimum(search, goal.region, margin, &found.margin, &found.settled);
     } else if (margin && enclose_side(search, goal.region, margin, value)) {
         found.margin = mpfi_has_zero(value) ? 0 : mpfi_get_d(value);
     }
+    if (found.point && !from_extremum && (margin->kinds & HEAD_KINDS)) {
+        /* The search may have used fixed Gauss rules, so only an enclosure at its point is shown. */
+        found.settled = found.settled && closed_form(search, goal.region, margin);
+        bool enclosed = enclose_side(search, region_create(terms, search->arena), term_at(search, margin, found.point), value);
+        found.margin = !enclosed ? NAN : mpfi_has_zero(value) ? 0 : mpfi_get_d(value);
+    }
     mpfi_clear(value);
+    if (found.margin < -1e-13 || isnan(found.margin)) {
+        found.margin = NAN;
+        found.point = NULL;
+    }
     if (!tightest->comparison || found.margin < tightest->margin ||
         (isnan(tightest->margin) && !isnan(found.margin)))
         *tightest = found;
@@ -178,23 +189,20 @@ static const char *detail_of(struct search *search, struct goal goal, bool from_
     find_tightest(search, goal, &t, from_witness);
     if (!t.comparison)
         return NULL;
-    const char *margin = isnan(t.margin) ? NULL
-                         : fabs(t.margin) < 1e-13 && t.point
-                             ? "about 0"
-                             : arena_format(search->arena, "%.2g", t.margin);
-    if (t.point && linked_variables(search, t.region, t.comparison).count)
-        return margin ? arena_format(search->arena, "margin %s, least near %s", margin,
-                                     point_text(search, t.point))
-                      : NULL;
-    if (linked_variables(search, t.region, t.comparison).count)
-        return NULL;
-    const char *left = side_text(search, t.region, t.comparison->arg[0]);
-    const char *right = side_text(search, t.region, t.comparison->arg[1]);
-    if (!left || !right)
-        return NULL;
-    return arena_format(search->arena, "%s %s %s%s%s%s%s", left, signs[t.comparison->kind], right,
-                        margin ? ", margin " : "", margin ? margin : "",
-                        t.point ? ", least near " : "", point_text(search, t.point));
+    const char *margin = "";
+    if (t.point && fabs(t.margin) < 1e-13)
+        margin = arena_format(search->arena, "margin about 0 near %s", point_text(search, t.point));
+    else if (t.point)
+        margin = arena_format(search->arena, t.settled ? "margin about %.2g, least near %s" : "margin at most %.2g, as near %s",
+                              t.margin, point_text(search, t.point));
+    else if (!isnan(t.margin))
+        margin = arena_format(search->arena, "margin about %.2g", t.margin);
+    bool varies = linked_variables(search, t.region, t.comparison).count;
+    const char *left = varies ? NULL : side_text(search, t.region, t.comparison->arg[0]);
+    const char *right = left ? side_text(search, t.region, t.comparison->arg[1]) : NULL;
+    if (!right)
+        return *margin ? margin : NULL;
+    return arena_format(search->arena, "%s %s %s%s%s", left, signs[t.comparison->kind], right, *margin ? ", " : "", margin);
 }
 
 /* Opens the outer `forall`s at the witness, keeping the variables, so that terms read as written.

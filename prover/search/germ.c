@@ -211,10 +211,10 @@ static const struct proof *prove_approach(struct search *search, struct goal goa
     struct span span = span_of(goal.region, a->x);
     bool endless = term_is_infinite(a->end);
     double width = endless ? 1 / fmax(a->upper ? span.lo : -span.hi, 1) : span.hi - span.lo;
-    double reach = fmin(1.0 / 8, exp2(ceil(log2(width))));
-    for (unsigned turn = 0; turn < 3 + search->effort && !a->hopeless && reach > 1e-300;
-         turn++, reach *= exp2(-4.0 * turn * turn)) {
-        term small = exact_double(terms, reach);
+    long octave = (long)fmax(3, fmin(-ceil(log2(width)), 1000));
+    for (long turn = 0; turn < 3 + search->effort && !a->hopeless; turn++) {
+        octave += 4 * turn * turn;
+        term small = POW(NUMBER(2), NUMBER(-octave));
         term edge = endless    ? DIV(NUMBER(a->upper ? 1 : -1), small)
                     : a->upper ? SUB(a->end, small)
                                : ADD(a->end, small);

@@ -9,10 +9,11 @@
 #include "search/cells.h"
 #include "search/numbers.h"
 #include "search/ranges.h"
+#include "term/print.h"
 
 #include <math.h>
 
-enum { FIRST_DIGITS = 3, MOST_PARAMETER_CUTS = 40 };
+enum { FIRST_DIGITS = 3, SHOWN_WIDTH = 80, MOST_PARAMETER_CUTS = 40 };
 
 /* Proves the goal with a new variable for each of the heads, within its known bounds. */
 static const struct proof *with_bounds(struct search *search, struct goal goal, const term *heads,
@@ -90,8 +91,8 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
     term tolerance = POW(NUMBER(10), NUMBER(-FIRST_DIGITS));
     for (size_t i = 0; i < heads.count; i++)
         if (heads.items[i]->kind == TERM_INTEGRAL && !is_single(heads.items[i], HEAD_KINDS))
-            tolerance = FRACTION(1, 8);
-    for (long digits = 0; digits < 40L << (2 * search->effort);) {
+            tolerance = NUMBER(4);
+    for (long digits = 0; digits < 60L << (2 * search->effort);) {
         double fuel = search->fuel;
         term widest = terms->zero;
         for (size_t i = 0; i < heads.count; i++) {
@@ -101,15 +102,18 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
                 return NULL;
             widest = term_binary(terms, TERM_MAX, widest, SUB(bounds.hi, bounds.lo));
         }
-        bool costly = fuel - search->fuel > 2000 && head->kind == TERM_INTEGRAL &&
-                      !is_single(head, HEAD_KINDS);
+        bool several = head->kind == TERM_INTEGRAL && !is_single(head, HEAD_KINDS);
+        bool costly = several && fuel - search->fuel > 20000;
         const struct proof *proof = with_bounds(search, goal, heads.items, heads.count);
+        struct proved_bounds best = known_bounds(search, goal.region, heads.items[0]);
+        search->obstacle = arena_format(search->arena, "the best bounds on an integral, sum or extremum, [%s, %s], do not settle it",
+                                        term_text(search->arena, best.lo, SHOWN_WIDTH), term_text(search->arena, best.hi, SHOWN_WIDTH));
         if (proof || !worth_going_on(search) || widest == terms->zero ||
-            LESS(MUL(NUMBER(4), tolerance), widest) == terms->truth)
+            LESS(MUL(costly ? terms->one : NUMBER(4), tolerance), widest) == terms->truth)
             return proof;
         long more = digits < 8 ? 3 : digits / 2;
-        digits += costly ? 0 : more;
-        tolerance = DIV(widest, costly ? NUMBER(2) : POW(NUMBER(10), NUMBER(more)));
+        digits += costly ? 0 : several ? 1 : more;
+        tolerance = DIV(widest, costly ? FRACTION(65, 64) : several ? NUMBER(2) : POW(NUMBER(10), NUMBER(more)));
     }
     search->wants_more = true;
     search->obstacle = "the two sides agree to the finest tolerance tried, so they may be equal";
@@ -128,8 +132,7 @@ term gauss_estimate(struct search *search, struct region *region, term integral)
         double width = (q.axes->high - q.axes->low) / CELLS;
         sum = terms->zero;
         for (int i = 0; i < CELLS; i++) {
-            struct cell cell = {
-                {q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
+            struct cell cell = {CELL_GAUSS, {q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
             sum = ADD(sum, quadrature_term(&q, &cell));
         }
     }

@@ -230,9 +230,12 @@ static const struct proof *prove_equation(struct search *search, struct goal goa
         proof = prove_by_slope(search, goal);
     if (proof || !worth_going_on(search))
         return proof;
-    search->obstacle = "the sides are not shown to be the same expression";
+    
     term both = AND(AT_MOST(p->arg[0], p->arg[1]), AT_MOST(p->arg[1], p->arg[0]));
-    return by_lemma(search, goal, both, prove(search, goal_of(goal.region, both)), prove_natural);
+    proof = by_lemma(search, goal, both, prove(search, goal_of(goal.region, both)), prove_natural);
+    if (!proof)
+        search->obstacle = "the sides seem to agree, but no known identity shows it";
+    return proof;
 }
 
 const struct proof *prove_one_side(struct search *search, struct goal goal)
@@ -276,7 +279,7 @@ static const struct pin *critical_point(struct search *search, struct goal goal,
     struct terms *terms = search->terms;
     term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
     const struct pin *critical = NULL;
-    term last = NULL;
+    term last = terms->one;
     for (size_t i = 0; i < sizeof radii / sizeof *radii; i++) {
         const struct pin *point = branching_point(search, branching, radii[i]);
         if (is_infinite_point(point))

@@ -131,7 +131,7 @@ const struct proof *prove_by_period(struct search *search, struct goal goal, ter
     struct draft both =
         draft_step(search, goal_of(have.premises[have.done].region, range), RULE_BOTH, NO_TERMS);
     term gaps[] = {SUB(turns, count), SUB(ADD(count, terms->one), turns)};
-    for (size_t i = 0; draft_is_open(&both); i++)
+    for (size_t i = 0; i < 2 && draft_is_open(&both); i++)
         draft_give(&both, by(search, both.premises[i], RULE_ALGEBRA, TERMS(MUL(period, gaps[i]))));
     struct draft within = draft_step(search, have.premises[have.done], RULE_HAVE, TERMS(range));
     draft_give(&within, both.proof);

@@ -131,24 +131,31 @@ static double complexity(term fraction)
     return fabs(mpz_get_d(mpq_numref(fraction->number))) + mpz_get_d(mpq_denref(fraction->number));
 }
 
+static const double much_simpler = 30;
+
+/* Among complex fractions, one is simpler than another only by chance. */
+static bool is_much_simpler(term fraction, term than)
+{
+    return complexity(fraction) < fmin(complexity(than) / much_simpler, much_simpler * much_simpler);
+}
+
 term simplest_constant(struct terms *terms, double x, double radius)
 {
-    static const double much_simpler = 30;
     term plain = simplest_fraction(terms, x, radius);
     if (complexity(plain) < much_simpler)
         return plain;
     term of_pi = simplest_fraction(terms, x / M_PI, radius / M_PI);
-    if (much_simpler * complexity(of_pi) < complexity(plain))
+    if (is_much_simpler(of_pi, plain))
         return DIV(MUL(exact_double(terms, mpz_get_d(mpq_numref(of_pi->number))), PI),
                    exact_double(terms, mpz_get_d(mpq_denref(of_pi->number))));
     term exponent = x > 0 ? simplest_fraction(terms, log(x), radius / x) : plain;
-    if (much_simpler * complexity(exponent) < complexity(plain))
+    if (is_much_simpler(exponent, plain))
         return APPLY(EXP, exponent);
     term power = fabs(x) < 5 ? simplest_fraction(terms, exp(x), radius * exp(x)) : plain;
-    if (power != terms->zero && much_simpler * complexity(power) < complexity(plain))
+    if (power != terms->zero && is_much_simpler(power, plain))
         return APPLY(LOG, power);
     term square = simplest_fraction(terms, x * x, 2 * fabs(x) * radius);
-    if (square != terms->zero && much_simpler * complexity(square) < complexity(plain))
+    if (square != terms->zero && is_much_simpler(square, plain))
         return x < 0 ? NEG(APPLY(SQRT, square)) : APPLY(SQRT, square);
     return plain;
 }

@@ -57,14 +57,17 @@ static term surrogate(struct search *search, struct region *region, term f)
     return exact ? exact : f;
 }
 
-const struct pin *rough_minimum(struct search *search, struct region *region, term f, double *value)
+const struct pin *rough_minimum(struct search *search, struct region *region, term f, double *value,
+ bool *settled)
 {
     struct branching branching;
     f = surrogate(search, region, f);
     if (!f || !start_optimising(search, &branching, region, f, false, 1e-9))
         return NULL;
     branching.budget = ROUGH_FUEL;
+    branching.least_share = 1e-3;
     branching_run(search, &branching);
+    *settled = branching.end == BRANCH_PROVED;
     *value = branching.best;
     return branching.has_point && branching.end != BRANCH_FALSE
                ? branching_point(search, &branching, 1e-7)
@@ -230,7 +233,8 @@ static term other_side(struct search *search, struct region *region, struct opti
         return NULL;
     double best = 0;
     term f = o->maximum ? NEG(o->f) : o->f;
-    o->point = rough_minimum(search, o->inside.region, f, &best);
+    bool settled = false;
+    o->point = rough_minimum(search, o->inside.region, f, &best, &settled);
     if (!o->point)
         best = f->variables ? 1e100 : roughly(search, f);
     best += (beyond ? -1 : 1) * (1 + fabs(best) / 8);

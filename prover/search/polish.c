@@ -16,7 +16,7 @@ static bool newton_step(struct search *search, term f, const struct pin *point, 
     struct terms *terms = search->terms;
     double hessian[MAX_AXES][MAX_AXES];
     double step[MAX_AXES];
-    long exponents[MAX_AXES];
+    long exponents[MAX_AXES] = {0};
     long scale = -2 * precision - 4000;
     mpfi_t value;
     mpfi_init2(value, precision);

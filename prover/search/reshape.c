@@ -188,6 +188,7 @@ static bool is_exponential(term t)
 static bool is_exponential_pair(struct region *region, struct polynomial p, term sides[2])
 {
     struct algebra *algebra = region_algebra(region);
+    sides[0] = sides[1] = region->terms->one;
     if (p.count != 2 ||
         literal_sign(p.items[0].coefficient) == literal_sign(p.items[1].coefficient))
         return false;

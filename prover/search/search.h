@@ -46,7 +46,7 @@ struct search {
     const char *obstacle;           /* why a goal failed, for people */
     const struct statement *lemmas; /* the statements before this one */
     size_t lemma_count;
-    struct table attempts, moves, bounds;
+    struct table attempts, moves, bounds, allowances;
 };
 
 typedef const struct proof *strategy(struct search *search, struct goal goal);

@@ -209,8 +209,8 @@ static bool move_for_sum(struct tail *tail, term tolerance, struct move *move)
                 return set_move(move, RULE_INSIDE, TERMS(sum, tail->x, simpler));
     }
     double octaves = fmax(5, (double)-binary_exponent(tolerance) / (2 * MACLAURIN_ORDER));
-    for (unsigned turn = 0; turn < 3 && octaves < 30; turn++, octaves += 4) {
-        edge = exact_double(terms, ceil(start + exp2(octaves)));
+    for (unsigned turn = 0; turn < 3 && octaves + 4 * turn < 30; turn++) {
+        edge = exact_double(terms, ceil(start + exp2(octaves + 4 * turn)));
         term part =
             term_unary(terms, TERM_SUM,
                        term_remake(terms, range,

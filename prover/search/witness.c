@@ -141,7 +141,7 @@ static const struct proof *try_dependent(struct search *search, struct goal goal
         term roots[2];
         size_t count =
             solve_for(search, goal.region, piecewise_switch(terms, comparisons.items[i]), x, roots);
-        for (size_t turn = 0; !proof && turn < 3 * count; turn++) {
+        for (size_t turn = 0; !proof && count && turn < 3 * count; turn++) {
             term value = ADD(roots[turn % count], NUMBER(turn < count       ? 0
                                                          : turn < 2 * count ? 1
                                                                             : -1));

@@ -14,9 +14,10 @@ struct walk {
 
 static term walk_into(struct walk *walk, term t, uint32_t binders)
 {
+    bool leaf = !t->arity;
     term image = walk->visit(walk, t, binders);
     if (!image)
-        image = t->arity ? table_get(&walk->done, t, binders).pointer : t;
+        image = leaf ? t : table_get(&walk->done, t, binders).pointer;
     if (image)
         return image;
     term arg[3] = {0};

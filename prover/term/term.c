@@ -59,11 +59,11 @@ static term placeholder(const struct terms *terms, term model)
 
 static term intern(struct terms *terms, const struct term *model)
 {
-    for (const struct terms *store = terms; store; store = store->parent) {
-        term found = *slot_of(store, model);
-        if (found)
-            return found;
-    }
+    term found = *slot_of(terms, model);
+    for (const struct terms *store = terms->parent; store && !found; store = store->parent)
+        found = *slot_of(store, model);
+    if (found)
+        return found;
     if (model->depth > TERM_MAX_DEPTH)
         terms->exhausted = "an expression is nested too deeply";
     else if (terms->count >= TERM_MAX_COUNT || terms->number_bytes > MAX_NUMBER_BYTES)

@@ -1,0 +1,67 @@
+/* Whole claims files, proved and then checked with MPFI. */
+#include "support/process.h"
+
+TestSuite(suites, .init = folder_enter, .fini = folder_leave);
+
+static const char *claims_path(const char *name)
+{
+    return arena_format(&test_arena, "%s/tests/claims/%s.claims", SOURCE_ROOT, name);
+}
+
+static void assert_all_as_stated(const char *name, size_t count)
+{
+    struct run run = EXITS(0, ENCLOSE("prove", claims_path(name), "-o", "suite.cert", "--json"));
+    cr_assert_geq(json_array_size(json_object_get(run_json(run), "results")), count);
+    EXITS(0, CHECKER("suite.cert", "--claims", claims_path(name)));
+}
+
+Test(suites, appendix_lemmas)
+{
+    assert_all_as_stated("appendix-lemmas", 35);
+}
+
+Test(suites, another_chain)
+{
+    assert_all_as_stated("other-chain", 4);
+}
+
+Test(suites, traps)
+{
+    assert_all_as_stated("traps", 69);
+}
+
+Test(suites, papers)
+{
+    assert_all_as_stated("papers", 36);
+}
+
+Test(suites, literature)
+{
+    assert_all_as_stated("literature", 15);
+}
+
+Test(suites, features)
+{
+    assert_all_as_stated("features", 44);
+}
+
+Test(suites, undefined_claims_are_called_so)
+{
+    json_t *json = run_json(EXITS(1, ENCLOSE("prove", claims_path("undefined"), "-o", "u.cert", "--json")));
+    json_t *checked = run_json(EXITS(1, CHECKER("u.cert", "--json")));
+    cr_assert_eq(json_array_size(json_object_get(json, "results")), 18);
+    for (size_t i = 0; i < 18; i++) {
+        const char *name = json_field(json, "results", i, "name");
+        const char *verdict = json_field(json, "results", i, "verdict");
+        bool may_stay_open = !strncmp(name, "diverges_", 9);
+        cr_assert(!strcmp(verdict, "undefined") || (may_stay_open && !strcmp(verdict, "undecided")),
+                  "%s is %s", name, verdict);
+        cr_assert_str_eq(json_field(checked, "results", i, "verdict"), verdict);
+    }
+}
+
+Test(suites, true_claims_beyond_reach_get_no_wrong_verdict)
+{
+    struct run run = ENCLOSE("prove", claims_path("frontier"), "-o", "f.cert", "--timeout", "1");
+    cr_assert(run.status == 0 || run.status == 3, "%s", run.out);
+}
