@@ -21,6 +21,9 @@ bool bounds_within(struct terms *terms, struct proved_bounds bounds, term tolera
 /* The heads of t that lie within no other. */
 struct term_list outer_heads(struct search *search, term t);
 
+/* kinks.c */
+bool move_for_kink(struct search *search, struct region *region, term integral, term tolerance, struct move *move);
+
 /* tails.c */
 /* A move that sets apart an infinite or singular end of an integral or sum, and bounds that part.
  */

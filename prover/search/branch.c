@@ -98,9 +98,11 @@ bool branching_init(struct search *search, struct branching *branching, struct g
         if (is_plain_bound(fact) || !term_moves(terms, fact, moving))
             continue;
         compact = false;
-        if (comparison_margin(terms, fact) && !(fact->kinds & HEAD_KINDS) &&
-            problem->constraint_count < MAX_CONSTRAINTS)
-            problem->constraints[problem->constraint_count++] = fact;
+        if (!term_is_comparison(fact) || fact->kind == TERM_UNEQUAL || (fact->kinds & HEAD_KINDS))
+            continue;
+        bool equation = fact->kind == TERM_EQUAL;
+        for (unsigned side = 0; side <= equation && problem->constraint_count < MAX_CONSTRAINTS; side++)
+            problem->constraints[problem->constraint_count++] = equation ? AT_MOST(fact->arg[side], fact->arg[!side]) : fact;
     }
     /* A tail that enclosures settle at all, they settle soon. */
     if (branching_is_unbounded(branching))

@@ -62,6 +62,13 @@ static bool is_closed_end(const struct box_problem *problem, term fact)
     return false;
 }
 
+/* Few samples meet an equation exactly. One that nearly does has a root close by, as a rule. */
+static term nearly(struct terms *terms, term equation)
+{
+    term size = ADD(terms->one, APPLY(ABS, equation->arg[0]));
+    return AT_MOST(APPLY(ABS, SUB(equation->arg[0], equation->arg[1])), DIV(size, NUMBER(1L << 37)));
+}
+
 static void add_sampling(struct judge *judge)
 {
     struct box_model *model = &judge->model;
@@ -77,7 +84,7 @@ static void add_sampling(struct judge *judge)
         if (!term_moves(terms, fact, model->moving))
             continue;
         if (!is_closed_end(model->problem, fact))
-            at_sample = BOTH(at_sample, scene_holds(sample, fact));
+            at_sample = BOTH(at_sample, scene_holds(sample, fact->kind == TERM_EQUAL ? nearly(terms, fact) : fact));
         if (!is_plain_bound(fact)) {
             judge->constrained = true;
             on_box = BOTH(on_box, scene_holds(model->frame.box, fact));

@@ -12,7 +12,7 @@ enum { LARGEST_OPERAND = 4000, MOST_MOVES = 200, ORDER_LICENCE = 3 };
 
 static const struct move no_move = {RULE_COUNT, {0}, 0};
 
-static struct move move_of(enum rule_name rule, const term *arg, size_t count)
+struct move move_of(enum rule_name rule, const term *arg, size_t count)
 {
     struct move move = {rule, {0}, count};
     for (size_t i = 0; i < count; i++)
@@ -110,20 +110,15 @@ static struct move integral_move(struct search *search, struct region *region, t
     search->detached++;
     term y = fresh_variable(search, region, range->name, false);
     search->detached--;
-    struct region *inside = region_assume(
-        region_bind(region, y), term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, y, hi));
+    struct region *inside = region_inside(region, y, range);
     term f = operand_at(terms, integral, y);
     if (f->kinds & HEAD_KINDS) {
         term g = closed_form(search, inside, expand_ranges(terms, f, MOST_MOVES));
         return g ? move_of(RULE_INSIDE, TERMS(integral, y, g)) : no_move;
     }
-    for (term piece; (piece = next_piece(search, f));) {
-        const struct proof *unused = NULL;
-        term choice = decided_choice(search, inside, piece, &unused);
-        if (!choice)
-            return move_at_switch(search, region, inside, integral, y, piece);
-        f = term_replace(terms, f, piece, piecewise_branch(terms, piece, choice).value);
-    }
+    term piece = first_open_piece(search, inside, &f);
+    if (piece)
+        return move_at_switch(search, region, inside, integral, y, piece);
     return move_by_antiderivative(search, region, inside, integral, y, f);
 }
 

@@ -10,6 +10,8 @@ struct move {
     size_t count;
 };
 
+struct move move_of(enum rule_name rule, const term *arg, size_t count);
+
 /* NULL if there is none. */
 const struct move *next_move(struct search *search, struct region *region, term head);
 /* What a move other than RULE_CASES makes of t, or NULL. */

@@ -50,7 +50,7 @@ static void find_bounds(struct decision *d)
         struct proved_bounds b =
             bound_term(search, region_create(terms, &scratch), statement->body, tolerance);
         reached = bounds_within(terms, b, tolerance);
-        d->bounds = b.lo ? b : d->bounds;
+        d->bounds = b.lo && !terms->exhausted ? b : d->bounds;
         if (!b.lo || verdict_claim(terms, statement, VERDICT_COMPUTED, b.lo, b.hi))
             break;
         term size = term_binary(terms, TERM_MIN, APPLY(ABS, b.lo), APPLY(ABS, b.hi));
@@ -80,7 +80,7 @@ static void shorten_bounds(struct decision *d)
     for (unsigned turn = 0; step && turn < 2; turn++, step = DIV(step, NUMBER(10))) {
         term lo = MUL(APPLY(FLOOR, DIV(b.lo, step)), step);
         term hi = NEG(MUL(APPLY(FLOOR, DIV(NEG(b.hi), step)), step));
-        if (verdict_claim(terms, d->statement, VERDICT_COMPUTED, lo, hi)) {
+        if (verdict_claim(terms, d->statement, VERDICT_COMPUTED, lo, hi) && !terms->exhausted) {
             d->bounds = (struct proved_bounds){lo, hi, NULL};
             return;
         }

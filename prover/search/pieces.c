@@ -58,7 +58,8 @@ static const struct proof *guess_condition(struct search *search, struct region 
     return proof;
 }
 
-term decided_choice(struct search *search, struct region *region, term t,
+/* The branch that t takes throughout the region, with its proof; or NULL. */
+static term decided_choice(struct search *search, struct region *region, term t,
                     const struct proof **proof)
 {
     struct terms *terms = search->terms;
@@ -152,6 +153,19 @@ term next_piece(struct search *search, term within)
         if (pieces.items[i]->kind == TERM_IF && !(pieces.items[i]->arg[0]->kinds & PIECEWISE_KINDS))
             return pieces.items[i];
     return pieces.count ? pieces.items[0] : NULL;
+}
+
+term first_open_piece(struct search *search, struct region *region, term *t)
+{
+    struct terms *terms = search->terms;
+    for (term piece; (piece = next_piece(search, *t));) {
+        const struct proof *unused = NULL;
+        term choice = decided_choice(search, region, piece, &unused);
+        if (!choice)
+            return piece;
+        *t = term_replace(terms, *t, piece, piecewise_branch(terms, piece, choice).value);
+    }
+    return NULL;
 }
 
 /* A floor with too many values becomes an integer variable next to its operand. */

@@ -141,6 +141,12 @@ void suspect_add(struct search *search, const struct pin *point)
         search->suspects = suspect;
 }
 
+struct region *region_inside(const struct region *region, term variable, term range)
+{
+    term between = term_between(region->terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0], variable, range->arg[1]);
+    return region_assume(region_bind(region, variable), between);
+}
+
 uint64_t region_hash(const struct region *region)
 {
     uint64_t hash = 0;

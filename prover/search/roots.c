@@ -16,7 +16,12 @@ static int sign_at(struct search *search, term f, term x, term at)
     return sign == SIGN_NO_VALUE ? 0 : (int)sign;
 }
 
-struct span probe_interval(struct span whole, int k, int count)
+static struct bracket bracket_of(struct terms *terms, double lo, double hi)
+{
+    return (struct bracket){exact_double(terms, lo), exact_double(terms, hi), false};
+}
+
+struct bracket probe_interval(struct terms *terms, struct span whole, int k, int count)
 {
     bool bounded = isfinite(whole.hi - whole.lo);
     double from = bounded ? whole.lo : fmax(asinh(whole.lo), -WIDEST_ASINH);
@@ -25,22 +30,21 @@ struct span probe_interval(struct span whole, int k, int count)
     double step = (to - from) / count;
     struct span part = {from + step * (k ? k - 0.0137 : 0x1p-30),
                         from + step * (k + 1 < count ? k + 1.0119 : count - 0x1p-30)};
-    return bounded ? part : (struct span){sinh(part.lo), sinh(part.hi)};
+    return bounded ? bracket_of(terms, part.lo, part.hi) : bracket_of(terms, sinh(part.lo), sinh(part.hi));
 }
 
-bool changes_sign(struct search *search, term f, term x, struct span part)
+bool changes_sign(struct search *search, term f, term x, struct bracket part)
 {
-    struct terms *terms = search->terms;
-    return sign_at(search, f, x, exact_double(terms, part.lo)) *
-               sign_at(search, f, x, exact_double(terms, part.hi)) <
+ return sign_at(search, f, x, part.lo) *
+               sign_at(search, f, x, part.hi) <
            0;
 }
 
-struct bracket narrow_sign_change(struct search *search, term f, term x, struct span part,
+struct bracket narrow_sign_change(struct search *search, term f, term x, struct bracket part,
                                   term width)
 {
     struct terms *terms = search->terms;
-    struct bracket b = {exact_double(terms, part.lo), exact_double(terms, part.hi), false};
+    struct bracket b = part;
     int first = sign_at(search, f, x, b.lo);
     term step = power_of_ten_within(terms, DIV(width, NUMBER(4)));
     while (LESS(step, SUB(b.hi, b.lo)) == terms->truth) {
@@ -77,15 +81,14 @@ const struct proof *prove_by_bracket(struct search *search, struct goal goal, te
 }
 
 /* Tries brackets of more and more digits. */
-static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation,
-                                    struct span part)
+static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation, struct bracket part)
 {
     struct terms *terms = search->terms;
     term f = SUB(equation->arg[0], equation->arg[1]);
     const struct proof *proof = NULL;
     if (!changes_sign(search, f, x, part))
         return NULL;
-    term size = exact_double(terms, fmax(fabs(part.lo), fabs(part.hi)));
+    term size = term_binary(terms, TERM_MAX, APPLY(ABS, part.lo), APPLY(ABS, part.hi));
     for (long digits = 7; !proof && digits <= 28L << search->effort && worth_going_on(search);
          digits *= 2)
         proof = prove_by_bracket(
@@ -115,10 +118,10 @@ const struct proof *prove_by_root(struct search *search, struct goal goal)
             if (isfinite(at))
                 proof =
                     try_part(search, goal, x, equations.items[i],
-                             (struct span){fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)});
+                             bracket_of(terms, fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)));
         }
         for (int k = PROBES; !proof && k-- > 0 && worth_going_on(search);)
-            proof = try_part(search, goal, x, equations.items[i], probe_interval(whole, k, PROBES));
+            proof = try_part(search, goal, x, equations.items[i], probe_interval(terms, whole, k, PROBES));
     }
     return proof;
 }

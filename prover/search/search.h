@@ -107,6 +107,8 @@ const struct pin *pin_add(struct search *search, const struct pin *point, term v
                           term value);
 /* Notes a point, which should extend search->pins. */
 void suspect_add(struct search *search, const struct pin *point);
+/* The region with a new variable strictly between the ends of a range. */
+struct region *region_inside(const struct region *region, term variable, term range);
 uint64_t region_hash(const struct region *region);
 struct term_list subterms(struct search *search, term t, uint64_t kinds);
 

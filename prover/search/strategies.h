@@ -37,9 +37,8 @@ const struct proof *prove_by_bisection(struct search *search, struct goal goal, 
                                        unsigned most_cuts);
 /* The piecewise subterm to settle first, or NULL. */
 term next_piece(struct search *search, term within);
-/* Finds the branch that t, which has no piecewise operand, takes throughout the region. */
-term decided_choice(struct search *search, struct region *region, term t,
-                    const struct proof **proof);
+/* Replaces pieces of t by the branches that they take, up to one that takes several; or NULL. */
+term first_open_piece(struct search *search, struct region *region, term *t);
 /* A comparison that must be settled before p, or the branch of t, can be; or NULL. */
 term settling_question(struct search *search, struct region *region, term p);
 term open_question(struct search *search, struct region *region, term t);

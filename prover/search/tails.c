@@ -178,9 +178,7 @@ struct proved_bounds bound_by_maclaurin(struct search *search, struct region *re
 
 static bool set_move(struct move *move, enum rule_name rule, const term *arg, size_t count)
 {
-    *move = (struct move){rule, {0}, count};
-    for (size_t i = 0; i < count; i++)
-        move->arg[i] = arg[i];
+    *move = move_of(rule, arg, count);
     return true;
 }
 
@@ -277,8 +275,7 @@ bool move_for_tail(struct search *search, struct region *region, term head, doub
         /* A shift leaves cancellation near zero, which the normal form is free of. */
         if (lo == terms->zero && trouble < 1e-7 * to.lo) {
             struct algebra *algebra = region_algebra(
-                region_assume(region_bind(region, x),
-                              term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo, x, hi)));
+                region_inside(region, x, head->arg[0]));
             term simpler = polynomial_term(algebra, normal_form(algebra, tail->f));
             if (simpler != tail->f && simpler->size < 4 * tail->f->size)
                 return set_move(move, RULE_INSIDE, TERMS(head, x, simpler));

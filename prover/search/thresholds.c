@@ -73,9 +73,9 @@ static struct proved_bounds bound_root(const struct threshold *t, term tolerance
     struct terms *terms = search->terms;
     term f = SUB(t->condition->arg[0], t->condition->arg[1]);
     struct span whole = {roughly(search, t->lo), roughly(search, t->hi)};
-    struct span part = {0};
+    struct bracket part = {0};
     int k = 0;
-    while (k < PROBES && !changes_sign(search, f, t->x, part = probe_interval(whole, k, PROBES)))
+    while (k < PROBES && !changes_sign(search, f, t->x, part = probe_interval(terms, whole, k, PROBES)))
         k++;
     if (k == PROBES)
         return (struct proved_bounds){0};

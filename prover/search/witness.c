@@ -68,7 +68,8 @@ static const struct proof *try_recipe(struct search *search, struct goal goal,
         return draft.proof;
     struct goal rest = draft.premises[draft.done];
     if (rest.claim->kind == TERM_EXISTS) {
-        draft_give(&draft, try_recipe(search, rest, recipe, position + 1));
+        const struct proof *proof = try_recipe(search, rest, recipe, position + 1);
+        draft_give(&draft, proof || recipe->nudge ? proof : prove_by_root(search, rest));
         return draft.proof;
     }
     /* The instance has one quantifier fewer, so it needs no licence. */
