@@ -4,7 +4,7 @@
 enum {
     /* Beyond these precisions the series for the function take many seconds. */
     GAMMA_PRECISION = 1 << 12,
-    ERF_PRECISION = 1 << 14,
+    ERF_PRECISION = 1 << 13,
     /* No larger factorial fits in ARITH_MAX_PRECISION bits. */
     LARGEST_EXACT_FACTORIAL = 1 << 14,
 };

@@ -113,7 +113,8 @@ static slot almost_sure(struct quadrature *q, struct scene *somewhere, term p, s
         while (u->kind == TERM_SQRT || u->kind == TERM_ABS)
             u = u->arg[0];
         slot analytic = scene_sure(q->cell, smoothness_of(terms, u, q->cell->moving));
-        sure = EITHER(scene_sure(q->cell, p), BOTH(analytic, scene_sure(somewhere, UNEQUAL(u, terms->zero))));
+        sure = EITHER(scene_sure(q->cell, p),
+                      BOTH(analytic, scene_sure(somewhere, UNEQUAL(u, terms->zero))));
     } else {
         sure = scene_sure(q->cell, p);
     }
@@ -121,14 +122,15 @@ static slot almost_sure(struct quadrature *q, struct scene *somewhere, term p, s
     return (slot)sure;
 }
 
-/* By Taylor's theorem about the middle, whose linear term integrates to zero. On the cell, d_i^2 has
- * the mean h_i^2/3, and d_i d_j has parts of each sign whose means are h_i h_j/8. */
+/* By Taylor's theorem about the middle, whose linear term integrates to zero. On the cell, d_i^2
+ * has the mean h_i^2/3, and d_i d_j has parts of each sign whose means are h_i h_j/8. */
 void quadrature_midpoint(struct quadrature *q)
 {
     struct tape *tape = q->tape;
     if (q->midpoint)
         return;
-    struct frame frame = {q->cell, scene_create(tape, q->fixed, q->cell->moving), q->count, {0}, {0}};
+    struct frame frame = {
+        q->cell, scene_create(tape, q->fixed, q->cell->moving), q->count, {0}, {0}};
     for (size_t i = 0; i < q->count; i++) {
         frame.variables[i] = q->axes[i].variable;
         scene_narrow(frame.centre, frame.variables[i], q->middle[i]);
@@ -138,7 +140,8 @@ void quadrature_midpoint(struct quadrature *q)
     for (size_t i = 0; i < q->count; i++) {
         slot row = OP2(MUL, OP2(MUL, RATIO(1, 3), q->half[i]), jet->curvature[i][i]);
         for (size_t j = 0; j < i; j++)
-            row = OP3(MUL_ADD, OP2(MUL, RATIO(1, 4), q->half[j]), OP2(SUB, jet->curvature[i][j], jet->curvature[i][j]), row);
+            row = OP3(MUL_ADD, OP2(MUL, RATIO(1, 4), q->half[j]),
+                      OP2(SUB, jet->curvature[i][j], jet->curvature[i][j]), row);
         mean = OP3(MUL_ADD, q->half[i], row, mean);
     }
     q->valid = jet->smooth;
@@ -174,7 +177,8 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
         middle[i] = OP2(ADD, from[i], half[i]);
         scene_narrow(q->cell, q->axes[i].variable, OP2(HULL, from[i], to[i]));
         scene_narrow(at_node, q->axes[i].variable, OP3(MUL_ADD, half[i], q->node[i], middle[i]));
-        scene_narrow(somewhere, q->axes[i].variable, OP3(MUL_ADD, half[i], RATIO(1, 3 + 2 * i), middle[i]));
+        scene_narrow(somewhere, q->axes[i].variable,
+                     OP3(MUL_ADD, half[i], RATIO(1, 3 + 2 * i), middle[i]));
         q->scale = OP2(MUL, q->scale, half[i]);
         weight = OP2(MUL, weight, q->weight[i]);
     }
@@ -199,7 +203,8 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
                         long precision)
 {
     struct machine *machine = q->machine = machine_create(q->tape, arena, fast, precision);
-    q->midpoint_program = q->crude_program = q->error_program = q->node_program = (struct program){0};
+    q->midpoint_program = q->crude_program = q->error_program = q->node_program =
+        (struct program){0};
     q->rules = (struct table){.arena = arena};
     machine_require(machine, &q->crude_program, q->defined);
     machine_require(machine, &q->crude_program, q->crude);
@@ -218,7 +223,7 @@ void quadrature_load(const struct quadrature *q, struct machine *machine, const 
         machine_fill(machine, q->lo[i], cell->box[2 * i], cell->box[2 * i]);
         machine_fill(machine, q->hi[i], cell->box[2 * i + 1], cell->box[2 * i + 1]);
         if (cell->rule == CELL_GAUSS) {
- machine_fill(machine, q->points[i], cell->points[i], cell->points[i]);
+            machine_fill(machine, q->points[i], cell->points[i], cell->points[i]);
             machine_fill(machine, q->ellipse[i], cell->ellipse[i], cell->ellipse[i]);
         }
     }
@@ -317,11 +322,21 @@ bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_on
         machine_require(machine, &q->midpoint_program, q->midpoint);
     }
     quadrature_load(q, machine, cell);
-    machine_run(machine, gauss ? &q->error_program : midpoint ? &q->midpoint_program : &q->crude_program);
+    machine_run(machine, gauss      ? &q->error_program
+                         : midpoint ? &q->midpoint_program
+                                    : &q->crude_program);
     mpfi_t part;
     mpfi_init2(part, machine->precision);
-    machine->arithmetic->read_lane(machine->registers, gauss ? q->error : midpoint ? q->midpoint : q->crude, 0, part);
-    bool shown = (machine_certain(machine, gauss ? q->smooth : midpoint ? q->valid : q->defined) & 1) && mpfi_bounded_p(part);
+    machine->arithmetic->read_lane(machine->registers,
+                                   gauss      ? q->error
+                                   : midpoint ? q->midpoint
+                                              : q->crude,
+                                   0, part);
+    bool shown = (machine_certain(machine, gauss      ? q->smooth
+                                           : midpoint ? q->valid
+                                                      : q->defined) &
+                  1) &&
+                 mpfi_bounded_p(part);
     mpfi_add(total, total, part);
     shown = shown && (!gauss || error_only || add_gauss_sum(q, cell, part, total));
     mpfi_clear(part);

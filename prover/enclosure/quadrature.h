@@ -48,7 +48,8 @@ void quadrature_midpoint(struct quadrature *q);
 void quadrature_load(const struct quadrature *q, struct machine *machine, const struct cell *cell);
 
 /* Adds the cell's integral to `total`, less its Gauss sum if `error_only`. False if the integrand
- * is not shown to be bounded and almost everywhere defined on the cell, and as smooth as its rule needs. */
+ * is not shown to be bounded and almost everywhere defined on the cell, and as smooth as its rule
+ * needs. */
 bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total);
 
 /* The Gauss sum of a cell, as a term. */

@@ -144,7 +144,7 @@ term term_derivative(struct terms *terms, term t, term variable)
 {
     if (t == variable)
         return terms->one;
-    if (!term_moves(terms, t, variable))
+    if (terms->exhausted || !term_moves(terms, t, variable))
         return terms->zero;
     uint64_t tag = (uintptr_t)variable + MEMO_DERIVATIVE;
     term known = terms_recall(terms, t, tag);

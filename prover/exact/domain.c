@@ -168,8 +168,11 @@ static term integral_condition(struct terms *terms, term t, enum level level, te
                             y)
             : terms->truth;
     /* Two ends may meet at a pole, as those of the integral of 1/y from x to 2x do. */
-    bool both_move = term_moves(terms, range->arg[0], moving) && term_moves(terms, range->arg[1], moving);
-    term needs = AND(APPLY(DEFINED, t), both_move && level == CONTINUOUS ? UNEQUAL(range->arg[0], range->arg[1]) : terms->truth);
+    bool both_move =
+        term_moves(terms, range->arg[0], moving) && term_moves(terms, range->arg[1], moving);
+    term needs = AND(APPLY(DEFINED, t), both_move && level == CONTINUOUS
+                                            ? UNEQUAL(range->arg[0], range->arg[1])
+                                            : terms->truth);
     for (unsigned i = 0; i < 2; i++)
         if (term_moves(terms, range->arg[i], moving))
             needs = AND(needs, AND(condition(terms, range->arg[i], level, moving),

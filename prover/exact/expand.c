@@ -95,6 +95,8 @@ static term expand(struct expansion *expansion, term t)
 {
     if (!(t->kinds & (TERM_BIT(TERM_RANGE) | TERM_BIT(TERM_DEFINED) | TERM_BIT(TERM_UNDEFINED))))
         return t;
+    if (expansion->terms->exhausted)
+        return t;
     struct table *done = &expansion->terms->expansions;
     term image = table_get(done, t, (uint64_t)expansion->limit).pointer;
     if (!image) {

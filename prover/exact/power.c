@@ -42,8 +42,7 @@ static void push_primes(struct algebra *algebra, struct factors *list, mpz_srcpt
     for (long d = 2; d <= LARGEST_TRIAL_DIVISOR && mpq_cmp_ui(rest, 1, 1) > 0; d++)
         if (mpz_divisible_ui_p(mpq_numref(rest), (unsigned long)d)) {
             term prime = NUMBER(d);
-            if (terms->exhausted)
-                break;
+
             mp_bitcnt_t times =
                 mpz_remove(mpq_numref(rest), mpq_numref(rest), mpq_numref(prime->number));
             push(algebra, list, prime, NUMBER(sign * (long)times));

@@ -23,7 +23,8 @@ static bool add_leaf(struct cell_walk *walk, const struct tree_node *node, struc
     struct application *step = walk->step;
     struct terms *terms = step->terms;
     bool gauss = node->letter == CELL_GAUSS;
-    if (gauss ? node->count != 2 * walk->q.count : (node->letter != CELL_CRUDE && node->letter != CELL_MIDPOINT) || node->count)
+    if (gauss ? node->count != 2 * walk->q.count
+              : (node->letter != CELL_CRUDE && node->letter != CELL_MIDPOINT) || node->count)
         return refuse(step, "the tree has an unknown leaf");
     double limbs = ceil((double)walk->q.machine->precision / 256);
     double nodes = limbs * limbs; /* precise ones count for more */

@@ -10,7 +10,9 @@ enum { TERM_WIDTH = 200, SIDE_WIDTH = 60, MOST_SIDES = 8, DIGITS = 17 };
 void transcript_interval(FILE *out, const char *label, mpfi_srcptr value)
 {
     struct arena scratch = {0};
-    fprintf(out, "          %s: %s\n", label, decimal_interval(&scratch, value, mpfi_get_prec(value) > 2 * BASE_PRECISION + 16 ? 3 * DIGITS : DIGITS));
+    fprintf(out, "          %s: %s\n", label,
+            decimal_interval(&scratch, value,
+                             mpfi_get_prec(value) > 2 * BASE_PRECISION + 16 ? 3 * DIGITS : DIGITS));
     arena_clear(&scratch);
 }
 

@@ -81,7 +81,9 @@ static struct proved_bounds bound_integral(struct search *search, struct region 
     struct terms *terms = search->terms;
     struct cell_plan plan = {.tolerance = tolerance};
     struct move move;
-    const struct move *reduction = move_for_kink(search, region, integral, tolerance, &move) ? &move : reducing_move(search, region, integral, tolerance);
+    const struct move *reduction = move_for_kink(search, region, integral, tolerance, &move)
+                                       ? &move
+                                       : reducing_move(search, region, integral, tolerance);
     struct proved_bounds reduced =
         reduction ? bound_after_move(search, region, integral, reduction, tolerance)
                   : (struct proved_bounds){0};

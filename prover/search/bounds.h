@@ -22,7 +22,8 @@ bool bounds_within(struct terms *terms, struct proved_bounds bounds, term tolera
 struct term_list outer_heads(struct search *search, term t);
 
 /* kinks.c */
-bool move_for_kink(struct search *search, struct region *region, term integral, term tolerance, struct move *move);
+bool move_for_kink(struct search *search, struct region *region, term integral, term tolerance,
+                   struct move *move);
 
 /* tails.c */
 /* A move that sets apart an infinite or singular end of an integral or sum, and bounds that part.
@@ -53,5 +54,5 @@ const struct proof *prove_extremum_side(struct search *search, struct goal goal,
 struct goal open_ranges(struct search *search, struct region *region, term ranges);
 /* About where f is least in the region, or NULL; `*value` is about its value there, and
  * `*settled` says whether nothing much less is left elsewhere. */
-const struct pin *rough_minimum(struct search *search, struct region *region, term f,
-                                double *value, bool *settled);
+const struct pin *rough_minimum(struct search *search, struct region *region, term f, double *value,
+                                bool *settled);

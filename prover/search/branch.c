@@ -101,8 +101,10 @@ bool branching_init(struct search *search, struct branching *branching, struct g
         if (!term_is_comparison(fact) || fact->kind == TERM_UNEQUAL || (fact->kinds & HEAD_KINDS))
             continue;
         bool equation = fact->kind == TERM_EQUAL;
-        for (unsigned side = 0; side <= equation && problem->constraint_count < MAX_CONSTRAINTS; side++)
-            problem->constraints[problem->constraint_count++] = equation ? AT_MOST(fact->arg[side], fact->arg[!side]) : fact;
+        for (unsigned side = 0; side <= equation && problem->constraint_count < MAX_CONSTRAINTS;
+             side++)
+            problem->constraints[problem->constraint_count++] =
+                equation ? AT_MOST(fact->arg[side], fact->arg[!side]) : fact;
     }
     /* A tail that enclosures settle at all, they settle soon. */
     if (branching_is_unbounded(branching))
@@ -235,7 +237,8 @@ static double inside_open_ends(const struct run *run, size_t i, double x)
         return x;
     if (x == axis->low && region_has(problem->region, LESS(axis->a, axis->variable)))
         return x + step;
-    return x == axis->high && region_has(problem->region, LESS(axis->variable, axis->b)) ? x - step : x;
+    return x == axis->high && region_has(problem->region, LESS(axis->variable, axis->b)) ? x - step
+                                                                                         : x;
 }
 
 /* Descends from the point, and judges where that ends as a box of its own. */
@@ -436,6 +439,26 @@ static void start_run(struct run *run)
     }
 }
 
+/* Trouble at one point ends the run, perhaps before it has met a plain counterexample elsewhere. */
+static void hunt(struct run *run)
+{
+    enum { STARTS = 6 };
+    const struct box_problem *problem = &run->branching->problem;
+    for (unsigned start = 1;
+         start <= STARTS && problem->axis_count > 1 && run->branching->end != BRANCH_FALSE;
+         start++) {
+        double point[MAX_AXES] = {0};
+        for (size_t i = 0; i < problem->axis_count; i++) {
+            const struct axis *axis = &problem->axes[i];
+            double lo = fmax(axis->low, fmin(axis->high, 4) - 8);
+            double hi = isfinite(axis->high) ? axis->high : lo + 8;
+            point[i] = lo + (hi - lo) * fmod(start * sqrt(2.3 + 3 * (double)i), 1);
+            point[i] = axis->variable->integer ? floor(point[i]) : point[i];
+        }
+        explore(run, point);
+    }
+}
+
 static void report_progress(const struct run *run)
 {
     struct progress *progress = run->search->progress;
@@ -465,6 +488,8 @@ void branching_run(struct search *search, struct branching *branching)
         going = run->fuel < (run->gave_up ? branching->budget / 256 : branching->budget) &&
                 run->node_count < MOST_NODES && !terms_stopped(search->terms);
     }
+    if (run->ended && branching->end != BRANCH_FALSE && !search->guessing)
+        hunt(run);
     spend(search, run->fuel + 0.05 * (double)run->judge.model.tape->count);
     if (!run->ended)
         branching->end = run->gave_up                ? BRANCH_STUCK

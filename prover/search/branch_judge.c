@@ -66,7 +66,8 @@ static bool is_closed_end(const struct box_problem *problem, term fact)
 static term nearly(struct terms *terms, term equation)
 {
     term size = ADD(terms->one, APPLY(ABS, equation->arg[0]));
-    return AT_MOST(APPLY(ABS, SUB(equation->arg[0], equation->arg[1])), DIV(size, NUMBER(1L << 37)));
+    return AT_MOST(APPLY(ABS, SUB(equation->arg[0], equation->arg[1])),
+                   DIV(size, NUMBER(1L << 37)));
 }
 
 static void add_sampling(struct judge *judge)
@@ -79,12 +80,16 @@ static void add_sampling(struct judge *judge)
     struct scene *sample = sample_scene(judge);
     slot at_sample = SLOT_ONE;
     slot on_box = SLOT_ONE;
+    bool has_equation = false;
     for (size_t i = 0; i < region->fact_count; i++) {
         term fact = region->facts[i];
         if (!term_moves(terms, fact, model->moving))
             continue;
+        has_equation |= fact->kind == TERM_EQUAL;
         if (!is_closed_end(model->problem, fact))
-            at_sample = BOTH(at_sample, scene_holds(sample, fact->kind == TERM_EQUAL ? nearly(terms, fact) : fact));
+            at_sample =
+                BOTH(at_sample,
+                     scene_holds(sample, fact->kind == TERM_EQUAL ? nearly(terms, fact) : fact));
         if (!is_plain_bound(fact)) {
             judge->constrained = true;
             on_box = BOTH(on_box, scene_holds(model->frame.box, fact));
@@ -92,8 +97,10 @@ static void add_sampling(struct judge *judge)
     }
     slot defined = scene_sure(sample, domain_of(terms, claim));
     slot fails = scene_sure(sample, NOT(domain_of(terms, claim)));
+    term plainly_false =
+        has_equation && model->margin ? LESS(model->margin, FRACTION(-1, 1 << 24)) : NOT(claim);
     if (!judge->branching->level)
-        fails = EITHER(fails, BOTH(defined, scene_sure(sample, NOT(claim))));
+        fails = EITHER(fails, BOTH(defined, scene_sure(sample, plainly_false)));
     judge->feasible = output(judge, STAGE_NATURAL, on_box);
     judge->sample_feasible = output(judge, STAGE_NATURAL, BOTH(at_sample, defined));
     judge->sample_fails = output(judge, STAGE_NATURAL, BOTH(at_sample, fails));
@@ -233,7 +240,8 @@ static unsigned next_lane(unsigned set, unsigned first)
     return (unsigned)__builtin_ctz((set | 1U << ARITH_MAX_LANES) >> first << first);
 }
 
-#define EACH_LANE(set) for (unsigned lane = next_lane(set, 0); lane < ARITH_MAX_LANES; lane = next_lane(set, lane + 1))
+#define EACH_LANE(set)                                                                             \
+    for (unsigned lane = next_lane(set, 0); lane < ARITH_MAX_LANES; lane = next_lane(set, lane + 1))
 
 static void run_stage(struct batch *batch, enum stage stage)
 {
@@ -246,8 +254,7 @@ static void run_stage(struct batch *batch, enum stage stage)
 
 static void rule(struct batch *batch, unsigned lanes, enum box_test test, unsigned index)
 {
-    EACH_LANE(lanes & batch->open)
-    {
+    EACH_LANE (lanes & batch->open) {
         batch->rulings[lane].letter = box_test_letters[test];
         batch->rulings[lane].index = index;
     }
@@ -263,8 +270,7 @@ static void raise_bounds(struct batch *batch, slot bound)
 {
     struct lanes value;
     machine_read(batch->bench->machine, bound, &value);
-    EACH_LANE(batch->open)
-    {
+    EACH_LANE (batch->open) {
         if (value.lo[lane] > batch->rulings[lane].bound)
             batch->rulings[lane].bound = value.lo[lane];
     }
@@ -279,8 +285,7 @@ static void try_test(struct batch *batch, enum box_test test, unsigned allowed)
          i++) {
         unsigned chosen =
             machine_certain(batch->bench->machine, judge->chosen[test == TEST_ANCHORED][i]);
-        EACH_LANE(passed & chosen)
-        {
+        EACH_LANE (passed &chosen) {
             batch->rulings[lane].index |= 1U << i;
         }
     }
@@ -295,8 +300,7 @@ static void read_samples(struct batch *batch)
     machine_read(batch->bench->machine, judge->sample_margin, &margin);
     unsigned feasible = certain(batch, judge->sample_feasible);
     unsigned fails = certain(batch, judge->sample_fails);
-    EACH_LANE(batch->open)
-    {
+    EACH_LANE (batch->open) {
         struct ruling *ruling = &batch->rulings[lane];
         ruling->letter = 's';
         ruling->lower_faces = ruling->upper_faces = 0;
@@ -324,8 +328,7 @@ static void read_slopes(struct batch *batch, bool tight)
         unsigned upper = certain(batch, slopes[i].upper) & batch->feasible;
         struct lanes slope;
         machine_read(batch->bench->machine, slopes[i].value, &slope);
-        EACH_LANE(batch->open)
-        {
+        EACH_LANE (batch->open) {
             const double *side = batch->boxes[lane] + 2 * i;
             bool up = !(lower >> lane & 1);
             batch->score[lane][i] = (side[1] - side[0]) * (slope.hi[lane] - slope.lo[lane]);
@@ -403,8 +406,7 @@ static void try_weights(struct batch *batch)
         for (size_t i = 0; i < batch->axes; i++)
             machine_read(machine, judge->model.jets[f]->gradient[i], &tangents.gradient[f][i]);
     }
-    EACH_LANE(wanted)
-    {
+    EACH_LANE (wanted) {
         find_weights(batch, &tangents, lane);
         batch->fuel += 2;
         for (size_t i = 0; i < batch->axes; i++)
@@ -412,16 +414,14 @@ static void try_weights(struct batch *batch)
     }
     for (size_t f = 0; f < functions; f++) {
         double weight[ARITH_MAX_LANES] = {0};
-        EACH_LANE(wanted)
-        {
+        EACH_LANE (wanted) {
             weight[lane] = batch->rulings[lane].weights[f];
         }
         machine_load(machine, judge->model.weights[f], weight, weight);
         for (size_t i = 0; i < batch->axes; i++) {
             struct lanes slope;
             machine_read(machine, judge->spread[f][i], &slope);
-            EACH_LANE(wanted)
-            {
+            EACH_LANE (wanted) {
                 const double *side = batch->boxes[lane] + 2 * i;
                 if (weight[lane] > 0)
                     batch->score[lane][i] +=
@@ -505,8 +505,7 @@ double judge_boxes(const struct judge *judge, struct bench *bench, const double 
         read_slopes(&batch, true);
         try_weights(&batch);
     }
-    EACH_LANE(batch.open)
-    {
+    EACH_LANE (batch.open) {
         rulings[lane].index = axis_to_cut(&batch, lane);
     }
     return batch.fuel;

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_GAUSS_AXES = 4, MOST_SWITCHES = 64,
+    MOST_GAUSS_AXES = 4,
+    MOST_SWITCHES = 64,
     MOST_PASSES = 6,
     MOST_KEPT_CELLS = 300,
     ROOT_STEPS = 80,
@@ -99,7 +100,8 @@ static struct span bracket_root(struct planner *p, size_t i, double level, struc
     for (unsigned upper = 0; upper < 2; upper++) {
         double *end = upper ? &gap.hi : &gap.lo;
         for (int turn = 0; *end > cell.lo && *end < cell.hi; turn++) {
-            double reach = ldexp(fmax(fmax(fabs(x), 1e-300) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200), turn);
+            double reach =
+                ldexp(fmax(fmax(fabs(x), 1e-300) * 0x1p-52, (cell.hi - cell.lo) * 0x1p-200), turn);
             *end = upper ? fmin(x + reach, cell.hi) : fmax(x - reach, cell.lo);
             struct span value = switch_at(p, i, *end);
             if (value.lo > level || value.hi < level)
@@ -353,7 +355,9 @@ bool plan_cells(struct search *search, struct region *region, term integral, str
     mpfi_init2(p.total, BASE_PRECISION);
     bool planned =
         quadrature_init(&p.q, region, integral, &p.arena) && !(p.q.integrand->kinds & HEAD_KINDS);
-    bool rough = planned && !plan->error_only && (p.q.count > MOST_GAUSS_AXES || (p.q.count > 2 && (p.q.integrand->kinds & PIECEWISE_KINDS)));
+    bool rough = planned && !plan->error_only &&
+                 (p.q.count > MOST_GAUSS_AXES ||
+                  (p.q.count > 2 && (p.q.integrand->kinds & PIECEWISE_KINDS)));
     if (rough) {
         planned = plan_cubature(search, &p.q, integral, plan);
         mpfi_clear(p.total);

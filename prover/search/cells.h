@@ -18,7 +18,8 @@ struct cell_plan {
 
 /* cubature.c: for many axes, where only low accuracy can be had. Each call for one integral takes
  * up where the last one stopped. */
-bool plan_cubature(struct search *search, struct quadrature *q, term integral, struct cell_plan *plan);
+bool plan_cubature(struct search *search, struct quadrature *q, term integral,
+                   struct cell_plan *plan);
 
 /* The bounds may be further apart than the tolerance, if the budget runs out. */
 bool plan_cells(struct search *search, struct region *region, term integral,

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h> // DEBUG
 
 enum { DEEPEST_CUT = 200, SHARED_DEPTH = 7, PARTS = 1 << SHARED_DEPTH };
 
@@ -71,7 +70,8 @@ static void keep_better(const struct machine *machine, slot valid, slot value, e
             estimates[i] = (struct estimate){range.lo[i], range.hi[i], rule, estimates[i].doubt};
 }
 
-static void estimate(struct part *part, double (*boxes)[2 * MAX_INTEGRAL_AXES], size_t count, struct estimate *estimates)
+static void estimate(struct part *part, double (*boxes)[2 * MAX_INTEGRAL_AXES], size_t count,
+                     struct estimate *estimates)
 {
     const struct quadrature *q = part->cubature->q;
     struct scout *scout = part->scout;
@@ -102,7 +102,8 @@ static void estimate(struct part *part, double (*boxes)[2 * MAX_INTEGRAL_AXES], 
 
 /* Chooses the axis, and sets the estimates of its halves. A cut that gains nothing at once may
  * open the way to one that does, so among equals the widest axis goes first. */
-static size_t best_cut(struct part *part, const struct cell *cell, struct estimate whole, struct estimate halves[2])
+static size_t best_cut(struct part *part, const struct cell *cell, struct estimate whole,
+                       struct estimate halves[2])
 {
     const struct quadrature *q = part->cubature->q;
     double boxes[2 * MAX_INTEGRAL_AXES][2 * MAX_INTEGRAL_AXES];
@@ -116,8 +117,10 @@ static size_t best_cut(struct part *part, const struct cell *cell, struct estima
     double best_score = -HUGE_VAL;
     for (size_t i = 0; i < q->count; i++) {
         const struct estimate *pair = estimates + 2 * i;
-        double gain = 1 - (pair[0].hi - pair[0].lo + pair[1].hi - pair[1].lo) / (whole.hi - whole.lo);
-        double share = (cell->box[2 * i + 1] - cell->box[2 * i]) / (q->axes[i].high - q->axes[i].low);
+        double gain =
+            1 - (pair[0].hi - pair[0].lo + pair[1].hi - pair[1].lo) / (whole.hi - whole.lo);
+        double share =
+            (cell->box[2 * i + 1] - cell->box[2 * i]) / (q->axes[i].high - q->axes[i].low);
         double relief = 1 - (pair[0].doubt + pair[1].doubt) / (2 * whole.doubt);
         double score = (0.01 + (gain > 0 ? gain : 0) + (relief > 0 ? 2 * relief : 0)) * sqrt(share);
         if (score > best_score) {
@@ -136,7 +139,8 @@ static struct cell half_of(struct cell cell, size_t axis, bool upper)
     return cell;
 }
 
-static void refine(struct part *part, const struct cell *cell, struct estimate whole, unsigned depth)
+static void refine(struct part *part, const struct cell *cell, struct estimate whole,
+                   unsigned depth)
 {
     const struct cubature *c = part->cubature;
     if (whole.hi - whole.lo <= c->allowance) {
@@ -146,7 +150,8 @@ static void refine(struct part *part, const struct cell *cell, struct estimate w
         part->size += fabs(whole.lo) + fabs(whole.hi);
         return;
     }
-    part->failed |= depth == DEEPEST_CUT || part->fuel > c->budget || (depth % 8 == 0 && deadline_passed(&c->search->terms->deadline));
+    part->failed |= depth == DEEPEST_CUT || part->fuel > c->budget ||
+                    (depth % 8 == 0 && deadline_passed(&c->search->terms->deadline));
     if (part->failed)
         return;
     struct estimate halves[2];
@@ -168,7 +173,8 @@ static void share_out(struct cubature *c, struct part part, unsigned depth)
     struct cell whole = part.cell;
     size_t axis = best_cut(&part, &whole, part.estimate, halves);
     size_t length = strlen(part.opening);
-    (void)snprintf(part.opening + length, sizeof part.opening - length, "s%u", (unsigned)axis % MAX_INTEGRAL_AXES);
+    (void)snprintf(part.opening + length, sizeof part.opening - length, "s%u",
+                   (unsigned)axis % MAX_INTEGRAL_AXES);
     for (unsigned upper = 0; upper < 2; upper++, *part.opening = 0) {
         part.cell = half_of(whole, axis, upper);
         part.estimate = halves[upper];
@@ -209,7 +215,8 @@ static bool refine_all(struct cubature *c, struct span *total)
         sum.failed |= part->failed;
     }
     /* The kernel adds exactly; this leaves room for the rounding of these sums. */
-    *total = (struct span){(double)(sum.lo - 1e-9L * sum.size), (double)(sum.hi + 1e-9L * sum.size)};
+    *total =
+        (struct span){(double)(sum.lo - 1e-9L * sum.size), (double)(sum.hi + 1e-9L * sum.size)};
     spend(c->search, fmin(sum.fuel, c->search->fuel / 2));
     c->search->starved |= sum.failed;
     c->search->wants_more |= sum.failed;
@@ -254,7 +261,8 @@ static slot doubt_of(struct search *search, struct quadrature *q)
     return doubt;
 }
 
-bool plan_cubature(struct search *search, struct quadrature *q, term integral, struct cell_plan *plan)
+bool plan_cubature(struct search *search, struct quadrature *q, term integral,
+                   struct cell_plan *plan)
 {
     struct terms *terms = search->terms;
     struct cubature *c = ARENA_NEW(q->tape->arena, struct cubature, 1);
@@ -276,8 +284,7 @@ bool plan_cubature(struct search *search, struct quadrature *q, term integral, s
     struct span total = {0};
     bool planned = false;
     for (; c->allowance = ldexp(1, 20 - (int)halvings), refine_all(c, &total); halvings++) {
-        if (getenv("ENCLOSE_DEBUG")) {size_t n=0; for (int i=0;i<PARTS;i++) n+=c->parts[i].text.length; fprintf(stderr, "PASS %zu [%g %g] tol %g bytes %zu cpu %g\n", halvings, total.lo, total.hi, tolerance, n, (double)clock()/1e6);} // DEBUG
- table_put(&search->allowances, integral, 0, (union table_value){.number = halvings + 1});
+        table_put(&search->allowances, integral, 0, (union table_value){.number = halvings + 1});
         if (search->progress) {
             search->progress->lower = total.lo;
             search->progress->upper = total.hi;

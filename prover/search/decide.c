@@ -126,10 +126,10 @@ static char *certify(struct decision *d, const struct document *document, struct
     lines_clear(&lines);
     if (accepted)
         return text;
-    d->obstacle = arena_format(search->arena, "the kernel refused line %zu of the proof: %s",
-                               error.line, error.message);
-    if (getenv("ENCLOSE_DEBUG"))
-        fputs(text, stderr); // DEBUG
+    d->obstacle = terms_stopped(search->terms)
+                      ? "a proof was found, but not checked in time"
+                      : arena_format(search->arena, "the kernel refused line %zu of the proof: %s",
+                                     error.line, error.message);
     free(text);
     return NULL;
 }
@@ -150,7 +150,8 @@ char *decide_statement(const struct document *document, const struct statement *
                                     .lemmas = document->statements,
                                     .lemma_count = (size_t)(statement - document->statements),
                                     .attempts = none,
-                                    .moves = none, .allowances = none,
+                                    .moves = none,
+                                    .allowances = none,
                                     .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;

@@ -98,9 +98,11 @@ static void weigh(struct search *search, struct goal goal, struct tightest *tigh
         found.margin = mpfi_has_zero(value) ? 0 : mpfi_get_d(value);
     }
     if (found.point && !from_extremum && (margin->kinds & HEAD_KINDS)) {
-        /* The search may have used fixed Gauss rules, so only an enclosure at its point is shown. */
+        /* The search may have used fixed Gauss rules, so only an enclosure at its point is shown.
+         */
         found.settled = found.settled && closed_form(search, goal.region, margin);
-        bool enclosed = enclose_side(search, region_create(terms, search->arena), term_at(search, margin, found.point), value);
+        bool enclosed = enclose_side(search, region_create(terms, search->arena),
+                                     term_at(search, margin, found.point), value);
         found.margin = !enclosed ? NAN : mpfi_has_zero(value) ? 0 : mpfi_get_d(value);
     }
     mpfi_clear(value);
@@ -193,7 +195,9 @@ static const char *detail_of(struct search *search, struct goal goal, bool from_
     if (t.point && fabs(t.margin) < 1e-13)
         margin = arena_format(search->arena, "margin about 0 near %s", point_text(search, t.point));
     else if (t.point)
-        margin = arena_format(search->arena, t.settled ? "margin about %.2g, least near %s" : "margin at most %.2g, as near %s",
+        margin = arena_format(search->arena,
+                              t.settled ? "margin about %.2g, least near %s"
+                                        : "margin at most %.2g, as near %s",
                               t.margin, point_text(search, t.point));
     else if (!isnan(t.margin))
         margin = arena_format(search->arena, "margin about %.2g", t.margin);
@@ -202,7 +206,8 @@ static const char *detail_of(struct search *search, struct goal goal, bool from_
     const char *right = left ? side_text(search, t.region, t.comparison->arg[1]) : NULL;
     if (!right)
         return *margin ? margin : NULL;
-    return arena_format(search->arena, "%s %s %s%s%s", left, signs[t.comparison->kind], right, *margin ? ", " : "", margin);
+    return arena_format(search->arena, "%s %s %s%s%s", left, signs[t.comparison->kind], right,
+                        *margin ? ", " : "", margin);
 }
 
 /* Opens the outer `forall`s at the witness, keeping the variables, so that terms read as written.

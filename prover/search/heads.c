@@ -106,14 +106,19 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
         bool costly = several && fuel - search->fuel > 20000;
         const struct proof *proof = with_bounds(search, goal, heads.items, heads.count);
         struct proved_bounds best = known_bounds(search, goal.region, heads.items[0]);
-        search->obstacle = arena_format(search->arena, "the best bounds on an integral, sum or extremum, [%s, %s], do not settle it",
-                                        term_text(search->arena, best.lo, SHOWN_WIDTH), term_text(search->arena, best.hi, SHOWN_WIDTH));
+        search->obstacle = arena_format(
+            search->arena,
+            "the best bounds on an integral, sum or extremum, [%s, %s], do not settle it",
+            term_text(search->arena, best.lo, SHOWN_WIDTH),
+            term_text(search->arena, best.hi, SHOWN_WIDTH));
         if (proof || !worth_going_on(search) || widest == terms->zero ||
             LESS(MUL(costly ? terms->one : NUMBER(4), tolerance), widest) == terms->truth)
             return proof;
         long more = digits < 8 ? 3 : digits / 2;
         digits += costly ? 0 : several ? 1 : more;
-        tolerance = DIV(widest, costly ? FRACTION(65, 64) : several ? NUMBER(2) : POW(NUMBER(10), NUMBER(more)));
+        tolerance = DIV(widest, costly    ? FRACTION(65, 64)
+                                : several ? NUMBER(2)
+                                          : POW(NUMBER(10), NUMBER(more)));
     }
     search->wants_more = true;
     search->obstacle = "the two sides agree to the finest tolerance tried, so they may be equal";
@@ -132,7 +137,10 @@ term gauss_estimate(struct search *search, struct region *region, term integral)
         double width = (q.axes->high - q.axes->low) / CELLS;
         sum = terms->zero;
         for (int i = 0; i < CELLS; i++) {
-            struct cell cell = {CELL_GAUSS, {q.axes->low + i * width, q.axes->low + (i + 1) * width}, {POINTS}, {0}};
+            struct cell cell = {CELL_GAUSS,
+                                {q.axes->low + i * width, q.axes->low + (i + 1) * width},
+                                {POINTS},
+                                {0}};
             sum = ADD(sum, quadrature_term(&q, &cell));
         }
     }

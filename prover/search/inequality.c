@@ -1,6 +1,7 @@
 /* Comparisons. Enclosures go first; where they fail shows what exact reasoning is needed. */
 #include "search/strategies.h"
 
+#include "exact/derivative.h"
 #include "exact/domain.h"
 #include "exact/normal.h"
 #include "exact/piecewise.h"
@@ -172,6 +173,27 @@ const struct proof *prove_by_contradiction(struct search *search, struct goal go
     return draft_finish(search, &draft, prove_vacuous);
 }
 
+/* Far from zero, erf is 1 less a tail, and the 1 may cancel. A variable shields the tail from the
+ * normal form, which would turn it back. */
+static term with_tails(struct search *search, struct region *region, term t)
+{
+    struct terms *terms = search->terms;
+    struct algebra *algebra = region_algebra(region);
+    struct term_list found = subterms(search, t, TERM_BIT(TERM_ERF));
+    const struct pin *tails = NULL;
+    for (size_t i = 0; i < found.count; i++) {
+        term u = found.items[i]->arg[0];
+        struct span span = span_of(region, u);
+        if (span.lo < 1 && span.hi > -1)
+            continue;
+        tails =
+            pin_add(search, tails, fresh_remainder(search), APPLY(ERFC, span.lo > 0 ? u : NEG(u)));
+        t = term_replace(terms, t, found.items[i],
+                         MUL(NUMBER(span.lo > 0 ? 1 : -1), SUB(terms->one, tails->variable)));
+    }
+    return tails ? term_at(search, polynomial_term(algebra, normal_form(algebra, t)), tails) : t;
+}
+
 static const struct proof *prove_normalised(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
@@ -179,7 +201,8 @@ static const struct proof *prove_normalised(struct search *search, struct goal g
     term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
     term simpler = normal_is_zero(algebra, margin)
                        ? terms->zero
-                       : polynomial_term(algebra, normal_form(algebra, margin));
+                       : with_tails(search, goal.region,
+                                    polynomial_term(algebra, normal_form(algebra, margin)));
     return simpler == margin ? NULL : by(search, goal, RULE_ALGEBRA, TERMS(simpler));
 }
 
@@ -230,7 +253,7 @@ static const struct proof *prove_equation(struct search *search, struct goal goa
         proof = prove_by_slope(search, goal);
     if (proof || !worth_going_on(search))
         return proof;
-    
+
     term both = AND(AT_MOST(p->arg[0], p->arg[1]), AT_MOST(p->arg[1], p->arg[0]));
     proof = by_lemma(search, goal, both, prove(search, goal_of(goal.region, both)), prove_natural);
     if (!proof)
@@ -365,6 +388,18 @@ static term cut_through(struct search *search, struct goal goal, const struct pi
                 normal_is_zero(region_algebra(goal.region),
                                term_replace(terms, margin, p->variable, q->variable)))
                 return AT_MOST(p->variable, q->variable);
+    /* The margin may vanish along the curve on which its slope does. */
+    for (const struct pin *p = point; p && point->next && !(margin->kinds & PIECEWISE_KINDS);
+         p = p->next) {
+        term roots[2];
+        for (size_t i = solve_for(search, goal.region, term_derivative(terms, margin, p->variable),
+                                  p->variable, roots);
+             i-- > 0;)
+            if (roots[i]->variables && is_open_question(goal.region, p->variable, roots[i]) &&
+                normal_is_zero(region_algebra(goal.region),
+                               term_replace(terms, margin, p->variable, roots[i])))
+                return AT_MOST(p->variable, roots[i]);
+    }
     for (const struct pin *p = point; p; p = p->next) {
         if (term_is_infinite(p->value) || !is_open_question(goal.region, p->variable, p->value))
             continue;
@@ -394,9 +429,11 @@ static const struct proof *prove_by_integers(struct search *search, struct goal 
                                              const struct pin *point, bool *applies)
 {
     struct terms *terms = search->terms;
+    bool alone = point && !point->next;
     for (; point; point = point->next) {
         term n = point->variable;
-        if (!n->integer || term_is_infinite(point->value))
+        if (!n->integer || term_is_infinite(point->value) ||
+            (!alone && !isfinite(span_of(goal.region, n).hi)))
             continue;
         *applies = true;
         term question = region_shows(goal.region, AT_MOST(n, point->value), BASE_PRECISION)
@@ -432,6 +469,8 @@ static const struct proof *prove_exactly(struct search *search, struct goal goal
             proof = prove_by_period(search, goal, p->variable);
     if (!proof && worth_going_on(search))
         proof = prove_by_division(search, goal);
+    if (!proof && worth_going_on(search))
+        proof = prove_by_completed_square(search, goal);
     if (!proof && several && worth_going_on(search))
         proof = prove_by_logarithms(search, goal);
     if (!proof && several && worth_going_on(search))

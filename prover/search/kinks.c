@@ -15,7 +15,8 @@ static term point_beside_kink(struct search *search, term range, term u, term x,
     term lo = range->arg[0];
     term hi = range->arg[1];
     for (long k = 0; k < PROBES; k++) {
-        struct bracket part = {ADD(lo, MUL(SUB(hi, lo), FRACTION(k, PROBES))), ADD(lo, MUL(SUB(hi, lo), FRACTION(k + 1, PROBES))), false};
+        struct bracket part = {ADD(lo, MUL(SUB(hi, lo), FRACTION(k, PROBES))),
+                               ADD(lo, MUL(SUB(hi, lo), FRACTION(k + 1, PROBES))), false};
         if (!changes_sign(search, u, x, part))
             continue;
         part = narrow_sign_change(search, u, x, part, DIV(tolerance, NUMBER(1 << 20)));
@@ -27,12 +28,14 @@ static term point_beside_kink(struct search *search, term range, term u, term x,
     return NULL;
 }
 
-bool move_for_kink(struct search *search, struct region *region, term integral, term tolerance, struct move *move)
+bool move_for_kink(struct search *search, struct region *region, term integral, term tolerance,
+                   struct move *move)
 {
     struct terms *terms = search->terms;
     term range = integral->arg[0];
-    if (binary_exponent(tolerance) > FINEST_FOR_CELLS || !(integral->kinds & PIECEWISE_KINDS) || integral->variables ||
-        !is_single(integral, TERM_BIT(TERM_INTEGRAL)) || LESS(range->arg[0], range->arg[1]) != terms->truth)
+    if (binary_exponent(tolerance) > FINEST_FOR_CELLS || !(integral->kinds & PIECEWISE_KINDS) ||
+        integral->variables || !is_single(integral, TERM_BIT(TERM_INTEGRAL)) ||
+        LESS(range->arg[0], range->arg[1]) != terms->truth)
         return false;
     term x = fresh_variable(search, region, range->name, false);
     struct region *inside = region_inside(region, x, range);
@@ -43,7 +46,10 @@ bool move_for_kink(struct search *search, struct region *region, term integral, 
         return true;
     }
     term question = open_question(search, inside, piece);
-    term at = question && term_is_comparison(question) ? point_beside_kink(search, range, piecewise_switch(terms, question), x, tolerance) : NULL;
+    term at =
+        question && term_is_comparison(question)
+            ? point_beside_kink(search, range, piecewise_switch(terms, question), x, tolerance)
+            : NULL;
     *move = move_of(RULE_SPLIT, TERMS(integral, at));
     return at;
 }

@@ -106,7 +106,7 @@ bool round_outward(struct terms *terms, mpfi_srcptr x, term tolerance, term *lo,
 static term simplest_between(struct terms *terms, term lo, term hi)
 {
     term whole = APPLY(FLOOR, lo);
-    if (whole == lo || terms->exhausted)
+    if (whole == lo)
         return lo;
     if (LESS(whole, APPLY(FLOOR, hi)) == terms->truth)
         return ADD(whole, terms->one);
@@ -136,7 +136,8 @@ static const double much_simpler = 30;
 /* Among complex fractions, one is simpler than another only by chance. */
 static bool is_much_simpler(term fraction, term than)
 {
-    return complexity(fraction) < fmin(complexity(than) / much_simpler, much_simpler * much_simpler);
+    return complexity(fraction) <
+           fmin(complexity(than) / much_simpler, much_simpler * much_simpler);
 }
 
 term simplest_constant(struct terms *terms, double x, double radius)

@@ -58,7 +58,7 @@ static term surrogate(struct search *search, struct region *region, term f)
 }
 
 const struct pin *rough_minimum(struct search *search, struct region *region, term f, double *value,
- bool *settled)
+                                bool *settled)
 {
     struct branching branching;
     f = surrogate(search, region, f);

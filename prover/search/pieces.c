@@ -60,7 +60,7 @@ static const struct proof *guess_condition(struct search *search, struct region 
 
 /* The branch that t takes throughout the region, with its proof; or NULL. */
 static term decided_choice(struct search *search, struct region *region, term t,
-                    const struct proof **proof)
+                           const struct proof **proof)
 {
     struct terms *terms = search->terms;
     term choices[] = {terms->zero, terms->one};

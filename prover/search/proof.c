@@ -143,7 +143,8 @@ void suspect_add(struct search *search, const struct pin *point)
 
 struct region *region_inside(const struct region *region, term variable, term range)
 {
-    term between = term_between(region->terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0], variable, range->arg[1]);
+    term between = term_between(region->terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, range->arg[0],
+                                variable, range->arg[1]);
     return region_assume(region_bind(region, variable), between);
 }
 

@@ -4,8 +4,6 @@
 #include "exact/expand.h"
 #include "search/bounds.h"
 #include "search/ranges.h"
-#include "term/print.h" // DEBUG
-#include <stdlib.h>     // DEBUG
 
 enum { DEEPEST_SEARCH = 3000, LONGEST_EXPANSION = 2000, GOAL_FUEL = 30 };
 
@@ -163,17 +161,7 @@ const struct proof *prove(struct search *search, struct goal goal)
     if (!goal.region->scene)
         goal.region = region_copy(goal.region, &scratch);
     search->depth++;
-    if (getenv("ENCLOSE_DEBUG")) {
-        fprintf(stderr, "%*s> e%u l%u %s  ::", search->depth, "", search->effort, search->licence,
-                term_text(search->arena, goal.claim, 130));
-        for (size_t i = 0; i < goal.region->fact_count; i++)
-            fprintf(stderr, " %s,", term_text(search->arena, goal.region->facts[i], 30));
-        fprintf(stderr, "\n");
-    } // DEBUG
     attempt->proof = prove_by_form(search, goal);
-    if (getenv("ENCLOSE_DEBUG") && !attempt->proof)
-        fprintf(stderr, "%*s< %s fuel %g\n", search->depth, "",
-                search->falsified ? "FALSE" : "fail", search->fuel); // DEBUG
     search->depth--;
     arena_clear(&scratch);
     attempt->falsified = search->falsified = search->falsified && !attempt->proof;
@@ -182,7 +170,7 @@ const struct proof *prove(struct search *search, struct goal goal)
     return attempt->proof;
 }
 
-const struct proof *guess(struct search *search, struct goal goal)
+static const struct proof *venture(struct search *search, struct goal goal, bool guessing)
 {
     if (!search->licence) {
         search->wants_more = true;
@@ -193,8 +181,8 @@ const struct proof *guess(struct search *search, struct goal goal)
     }
     struct search before = *search;
     search->licence--;
-    search->guessing = true;
-    double reserve = search->fuel * (1 - guess_share);
+    search->guessing = guessing;
+    double reserve = search->fuel * (1 - (guessing ? 1 : 2) * guess_share);
     search->fuel -= reserve;
     const struct proof *proof = prove(search, goal);
     search->fuel += reserve;
@@ -204,4 +192,14 @@ const struct proof *guess(struct search *search, struct goal goal)
     search->obstacle = before.obstacle;
     search->falsified = false;
     return proof;
+}
+
+const struct proof *guess(struct search *search, struct goal goal)
+{
+    return venture(search, goal, true);
+}
+
+const struct proof *guess_alike(struct search *search, struct goal goal)
+{
+    return venture(search, goal, search->guessing);
 }

@@ -6,6 +6,8 @@
 #include "exact/normal.h"
 #include "search/ranges.h"
 
+enum { LARGEST_POLYNOMIAL = 400 };
+
 #define GROWTH_KINDS (TERM_BIT(TERM_EXP) | TERM_BIT(TERM_GAMMA) | TERM_BIT(TERM_POW))
 
 static term compared(struct terms *terms, term model, term a, term b)
@@ -102,7 +104,7 @@ const struct proof *prove_by_factors(struct search *search, struct goal goal)
     if (lemma == goal.claim)
         return NULL;
     return prove_as_product(search, goal, f.factor, f.signs, rest,
-                            guess(search, goal_of(goal.region, lemma)));
+                            guess_alike(search, goal_of(goal.region, lemma)));
 }
 
 static bool is_positive(struct region *region, term t)
@@ -146,7 +148,7 @@ static const struct proof *prove_applied(struct search *search, struct goal goal
     if (rule == RULE_LOGARITHMS && simpler->size > margin->size &&
         normal_is_zero(algebra, SUB(margin, SUB(applied.claim->arg[1], applied.claim->arg[0]))))
         simpler = margin;
-    const struct proof *proof = guess(
+    const struct proof *proof = guess_alike(
         search, goal_of(applied.region, compared(terms, applied.claim, terms->zero, simpler)));
     draft_give(&draft, prove_as_product(search, applied, terms->one, terms->truth, simpler, proof));
     return draft.proof;
@@ -325,12 +327,42 @@ const struct proof *prove_by_division(struct search *search, struct goal goal)
     enum { MOST_ENDS = 3 };
     struct term_list variables = subterms(search, goal.claim, VARIABLES);
     const struct proof *proof = NULL;
-    for (size_t i = 0; !proof && i < 2 * variables.count && goal.claim->size < 400; i++) {
+    for (size_t i = 0; !proof && i < 2 * variables.count && goal.claim->size < LARGEST_POLYNOMIAL;
+         i++) {
         struct end ends[MOST_ENDS];
         size_t count = stated_ends(goal.region, variables.items[i / 2], i % 2, ends, MOST_ENDS);
         for (size_t j = 0; !proof && j < count && spend(search, 50); j++)
             proof = divide_at_end(search, goal, variables.items[i / 2], ends[j].value, i % 2);
     }
+    return proof;
+}
+
+static const struct proof *complete_square(struct search *search, struct goal goal, term x)
+{
+    struct terms *terms = search->terms;
+    term c[3];
+    if (coefficients_at(goal.region, SUB(goal.claim->arg[1], goal.claim->arg[0]), x, terms->zero, c,
+                        3) != 3 ||
+        !is_positive(goal.region, c[2]))
+        return NULL;
+    term shift = simplified(goal.region, DIV(c[1], MUL(NUMBER(2), c[2])));
+    term rest = simplified(goal.region, SUB(c[0], MUL(c[2], SQUARE(shift))));
+    term whole = ADD(MUL(c[2], SQUARE(ADD(x, shift))), rest);
+    term lemma = compared(terms, goal.claim, terms->zero, rest);
+    const struct proof *proof =
+        by_lemma(search, goal_of(goal.region, compared(terms, goal.claim, terms->zero, whole)),
+                 lemma, guess(search, goal_of(goal.region, lemma)), prove_natural);
+    return prove_as_product(search, goal, terms->one, terms->truth, whole, proof);
+}
+
+const struct proof *prove_by_completed_square(struct search *search, struct goal goal)
+{
+    struct term_list variables = subterms(search, goal.claim, VARIABLES);
+    const struct proof *proof = NULL;
+    for (size_t i = 0; !proof && i < variables.count && goal.claim->kind != TERM_UNEQUAL &&
+                       goal.claim->size < LARGEST_POLYNOMIAL && spend(search, 50);
+         i++)
+        proof = complete_square(search, goal, variables.items[i]);
     return proof;
 }
 

@@ -30,14 +30,13 @@ struct bracket probe_interval(struct terms *terms, struct span whole, int k, int
     double step = (to - from) / count;
     struct span part = {from + step * (k ? k - 0.0137 : 0x1p-30),
                         from + step * (k + 1 < count ? k + 1.0119 : count - 0x1p-30)};
-    return bounded ? bracket_of(terms, part.lo, part.hi) : bracket_of(terms, sinh(part.lo), sinh(part.hi));
+    return bounded ? bracket_of(terms, part.lo, part.hi)
+                   : bracket_of(terms, sinh(part.lo), sinh(part.hi));
 }
 
 bool changes_sign(struct search *search, term f, term x, struct bracket part)
 {
- return sign_at(search, f, x, part.lo) *
-               sign_at(search, f, x, part.hi) <
-           0;
+    return sign_at(search, f, x, part.lo) * sign_at(search, f, x, part.hi) < 0;
 }
 
 struct bracket narrow_sign_change(struct search *search, term f, term x, struct bracket part,
@@ -81,7 +80,8 @@ const struct proof *prove_by_bracket(struct search *search, struct goal goal, te
 }
 
 /* Tries brackets of more and more digits. */
-static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation, struct bracket part)
+static const struct proof *try_part(struct search *search, struct goal goal, term x, term equation,
+                                    struct bracket part)
 {
     struct terms *terms = search->terms;
     term f = SUB(equation->arg[0], equation->arg[1]);
@@ -101,14 +101,18 @@ const struct proof *prove_by_root(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     term range = goal.claim->arg[0];
-    if (range->arg[2]->kind == TERM_RANGE || (range->flags & RANGE_INTEGER) ||
-        goal.claim->variables)
+    if (range->arg[2]->kind == TERM_RANGE || (range->flags & RANGE_INTEGER))
         return NULL;
     term x = fresh_variable(search, goal.region, range->name, false);
     struct term_list equations = subterms(search, term_open(terms, range, x), TERM_BIT(TERM_EQUAL));
     struct span whole = {roughly(search, range->arg[0]), roughly(search, range->arg[1])};
     const struct proof *proof = NULL;
-    for (size_t i = 0; i < equations.count; i++) {
+    /* With parameters, the only bracket to try is the whole range. */
+    for (size_t i = 0; goal.claim->variables && !range->flags && !proof && i < 2 * equations.count;
+         i++)
+        proof = prove_by_bracket(search, goal, x, equations.items[i / 2],
+                                 (struct bracket){range->arg[0], range->arg[1], i % 2});
+    for (size_t i = 0; !goal.claim->variables && i < equations.count; i++) {
         size_t tried = 0;
         for (const struct suspect *s = search->suspects; !proof && s && tried++ < MOST_SUSPECTS;
              s = s->next) {
@@ -116,12 +120,13 @@ const struct proof *prove_by_root(struct search *search, struct goal goal)
             double at = near && !near->variables ? roughly(search, near) : NAN;
             double reach = 1e-6 * fmax(fabs(at), 1e-6);
             if (isfinite(at))
-                proof =
-                    try_part(search, goal, x, equations.items[i],
-                             bracket_of(terms, fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)));
+                proof = try_part(
+                    search, goal, x, equations.items[i],
+                    bracket_of(terms, fmax(at - reach, whole.lo), fmin(at + reach, whole.hi)));
         }
         for (int k = PROBES; !proof && k-- > 0 && worth_going_on(search);)
-            proof = try_part(search, goal, x, equations.items[i], probe_interval(terms, whole, k, PROBES));
+            proof = try_part(search, goal, x, equations.items[i],
+                             probe_interval(terms, whole, k, PROBES));
     }
     return proof;
 }

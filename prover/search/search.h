@@ -55,6 +55,8 @@ typedef const struct proof *strategy(struct search *search, struct goal goal);
 strategy prove;
 /* For a goal that may be false: costs one licence, and leaves no trace of failure. */
 strategy guess;
+/* For another form of the goal at hand: likewise, but with that goal's budget. */
+strategy guess_alike;
 /* By natural enclosures alone. */
 strategy prove_natural;
 

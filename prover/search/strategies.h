@@ -49,6 +49,8 @@ strategy prove_by_logarithms, prove_by_squares, prove_by_factors;
 /* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes.
  */
 strategy prove_by_division;
+/* Takes a square out of a margin that is quadratic in a variable. */
+strategy prove_by_completed_square;
 
 /* A comparison's margin is factor * rest, and `signs` shows that the factor is positive. */
 struct factored {

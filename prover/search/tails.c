@@ -274,8 +274,7 @@ bool move_for_tail(struct search *search, struct region *region, term head, doub
             return false;
         /* A shift leaves cancellation near zero, which the normal form is free of. */
         if (lo == terms->zero && trouble < 1e-7 * to.lo) {
-            struct algebra *algebra = region_algebra(
-                region_inside(region, x, head->arg[0]));
+            struct algebra *algebra = region_algebra(region_inside(region, x, head->arg[0]));
             term simpler = polynomial_term(algebra, normal_form(algebra, tail->f));
             if (simpler != tail->f && simpler->size < 4 * tail->f->size)
                 return set_move(move, RULE_INSIDE, TERMS(head, x, simpler));

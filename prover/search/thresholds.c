@@ -75,7 +75,8 @@ static struct proved_bounds bound_root(const struct threshold *t, term tolerance
     struct span whole = {roughly(search, t->lo), roughly(search, t->hi)};
     struct bracket part = {0};
     int k = 0;
-    while (k < PROBES && !changes_sign(search, f, t->x, part = probe_interval(terms, whole, k, PROBES)))
+    while (k < PROBES &&
+           !changes_sign(search, f, t->x, part = probe_interval(terms, whole, k, PROBES)))
         k++;
     if (k == PROBES)
         return (struct proved_bounds){0};

@@ -179,7 +179,8 @@ const struct proof *prove_exists(struct search *search, struct goal goal)
         proof = try_ends(search, goal);
     if (!proof && goal.claim->variables)
         proof = try_dependent(search, goal);
-    if (!proof && (goal.claim->kinds & TERM_BIT(TERM_EQUAL)) && (goal.claim->kinds & HEAD_KINDS))
+    if (!proof && (goal.claim->kinds & TERM_BIT(TERM_EQUAL)) &&
+        (goal.claim->variables || (goal.claim->kinds & HEAD_KINDS)))
         proof = prove_by_root(search, goal);
     if (proof || !spend(search, 0))
         return proof;

@@ -50,13 +50,6 @@ static void keep_integer(struct terms *terms, mpz_ptr to, mpz_srcptr from)
     terms->number_bytes += limbs * sizeof *copy;
 }
 
-static term placeholder(const struct terms *terms, term model)
-{
-    if (model->kind == TERM_RANGE || model->kind == TERM_WHERE || model->kind == TERM_VARIABLE)
-        return NULL; /* callers rely on these shapes */
-    return term_is_proposition(model) ? terms->falsity : terms->one;
-}
-
 static term intern(struct terms *terms, const struct term *model)
 {
     term found = *slot_of(terms, model);
@@ -70,8 +63,6 @@ static term intern(struct terms *terms, const struct term *model)
         terms->exhausted = "the expressions grew too large";
     else if (terms->count % POLL_EVERY == 0)
         terms_stopped(terms);
-    if (terms->exhausted && placeholder(terms, model))
-        return placeholder(terms, model);
 
     struct term *t = ARENA_NEW(&terms->arena, struct term, 1);
     *t = *model;

@@ -125,8 +125,8 @@ struct terms {
     term *slots;
     size_t count, capacity, number_bytes;
     struct deadline deadline;
-    /* Set for good past a limit or the deadline. Constructors then return placeholders, and
-     * whoever draws a conclusion must look here first. */
+    /* Set for good past a limit or the deadline. Constructors still work, but longer work stops
+     * short with wrong results, so whoever draws a conclusion must look here first. */
     const char *exhausted;
     term zero, one, truth, falsity;
     mpq_t scratch;

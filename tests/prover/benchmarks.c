@@ -9,7 +9,8 @@ TestSuite(benchmarks, .init = folder_enter, .fini = folder_leave);
 static void assert_folder_proves(const char *folder)
 {
     glob_t found;
-    const char *pattern = arena_format(&test_arena, "%s/tests/bench/%s/*.claims", SOURCE_ROOT, folder);
+    const char *pattern =
+        arena_format(&test_arena, "%s/tests/bench/%s/*.claims", SOURCE_ROOT, folder);
     cr_assert_eq(glob(pattern, 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];

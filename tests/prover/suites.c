@@ -47,7 +47,8 @@ Test(suites, features)
 
 Test(suites, undefined_claims_are_called_so)
 {
-    json_t *json = run_json(EXITS(1, ENCLOSE("prove", claims_path("undefined"), "-o", "u.cert", "--json")));
+    json_t *json =
+        run_json(EXITS(1, ENCLOSE("prove", claims_path("undefined"), "-o", "u.cert", "--json")));
     json_t *checked = run_json(EXITS(1, CHECKER("u.cert", "--json")));
     cr_assert_eq(json_array_size(json_object_get(json, "results")), 18);
     for (size_t i = 0; i < 18; i++) {

@@ -19,7 +19,8 @@ static int compare_decimals(const char *a, const char *b)
 static void assert_encloses(const json_t *json, const char *name, const char *value)
 {
     size_t i = 0;
-    while (*json_field(json, "results", i, "name") && strcmp(json_field(json, "results", i, "name"), name) != 0)
+    while (*json_field(json, "results", i, "name") &&
+           strcmp(json_field(json, "results", i, "name"), name) != 0)
         i++;
     const char *lower = json_field(json, "results", i, "lower");
     const char *upper = json_field(json, "results", i, "upper");
@@ -52,7 +53,8 @@ Test(values, classical_constants)
         {"volume(x, y in [-1, 1] where x^2 + y^2 <= 1)", "3.141592653589793238"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        assert_encloses(run_json(EXITS(0, ENCLOSE("eval", cases[i][0], "--json"))), "eval", cases[i][1]);
+        assert_encloses(run_json(EXITS(0, ENCLOSE("eval", cases[i][0], "--json"))), "eval",
+                        cases[i][1]);
 }
 
 Test(values, explanations)
@@ -60,7 +62,8 @@ Test(values, explanations)
     static const char *const cases[][2] = {
         {"forall x in [0, 1]: x*(1 - x) <= 0.26", "margin about 0.01, least near x = 0.5"},
         {"forall x in [0, 3]: x*exp(-x) <= 0.367", "the bound holds with 0.368"},
-        {"forall (b, c) in {(1, 2.71), (2, 7.39), (3, 20)}: exp(b) <= c", "fails for (b, c) = (1, 2.71), (3, 20)"},
+        {"forall (b, c) in {(1, 2.71), (2, 7.39), (3, 20)}: exp(b) <= c",
+         "fails for (b, c) = (1, 2.71), (3, 20)"},
         {"forall x in [0, 1]: log(x) <= 0", "where 0 < x"},
         {"forall x in [1, 0]: x > 5", "its range is empty"},
         {"exists x in [0, 1]: cos(x) = x", "x in [0.73908"},
