@@ -98,7 +98,7 @@ static slot axis_error(struct quadrature *q, size_t i, slot middle, slot half)
 
 /* Certain only if p, a domain, holds at almost every point of the cell. A function that is analytic
  * there, and is not zero at some point, is zero almost nowhere. */
-static slot almost_sure(struct quadrature *q, struct scene *somewhere, term p, struct table *known)
+static slot almost_sure(struct quadrature *q, term p, struct table *known)
 {
     struct tape *tape = q->tape;
     struct terms *terms = tape->terms;
@@ -106,15 +106,15 @@ static slot almost_sure(struct quadrature *q, struct scene *somewhere, term p, s
     if (sure)
         return (slot)sure;
     if (p->kind == TERM_AND) {
-        slot left = almost_sure(q, somewhere, p->arg[0], known);
-        sure = BOTH(left, almost_sure(q, somewhere, p->arg[1], known));
+        slot left = almost_sure(q, p->arg[0], known);
+        sure = BOTH(left, almost_sure(q, p->arg[1], known));
     } else if (p->kind == TERM_UNEQUAL) {
         term u = term_minus(terms, p->arg[0], p->arg[1]);
         while (u->kind == TERM_SQRT || u->kind == TERM_ABS)
             u = u->arg[0];
         slot analytic = scene_sure(q->cell, smoothness_of(terms, u, q->cell->moving));
         sure = EITHER(scene_sure(q->cell, p),
-                      BOTH(analytic, scene_sure(somewhere, UNEQUAL(u, terms->zero))));
+                      BOTH(analytic, scene_sure(q->somewhere, UNEQUAL(u, terms->zero))));
     } else {
         sure = scene_sure(q->cell, p);
     }
@@ -164,7 +164,7 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
     slot to[MAX_INTEGRAL_AXES] = {0};
     slot *middle = q->middle;
     slot *half = q->half;
-    struct scene *somewhere = scene_create(tape, q->fixed, moving);
+    struct scene *somewhere = q->somewhere = scene_create(tape, q->fixed, moving);
     slot weight = SLOT_ONE;
     q->scale = SLOT_ONE;
     for (size_t i = 0; i < q->count; i++) {
@@ -188,7 +188,7 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
     slot volume = q->volume = OP2(MUL, q->scale, RATIO(1L << q->count, 1));
     term domain = domain_of(terms, q->integrand);
     q->smooth = scene_sure(q->cell, domain);
-    q->defined = almost_sure(q, somewhere, domain, &(struct table){.arena = arena});
+    q->defined = almost_sure(q, domain, &(struct table){.arena = arena});
     q->crude = OP2(MUL, volume, scene_value(q->cell, q->integrand));
     slot error = SLOT_ZERO;
     for (size_t i = 0; i < q->count; i++)

@@ -29,7 +29,7 @@ struct quadrature {
     /* Results for a cell: `analytic` and `modulus` are those of each axis. */
     slot defined, crude, smooth, error, scale, term_sum;
     slot analytic[MAX_INTEGRAL_AXES], modulus[MAX_INTEGRAL_AXES];
-    struct scene *cell;
+    struct scene *cell, *somewhere; /* the latter is a point off the cell's diagonals */
     /* Built on demand by quadrature_midpoint; `valid` is certain where `midpoint` holds. */
     slot valid, midpoint, middle[MAX_INTEGRAL_AXES], half[MAX_INTEGRAL_AXES], volume;
 

@@ -141,7 +141,7 @@ static struct polynomial odd_function(struct algebra *algebra, enum term_kind ki
     term x = polynomial_term(algebra, p);
     for (size_t i = 0; !x->variables && i < sizeof angles / sizeof *angles; i++) {
         term root = APPLY(SQRT, FRACTION(angles[i].above, angles[i].below));
-        if (angles[i].kind == kind && polynomial_term(algebra, normal_form(algebra, root)) == x)
+        if (angles[i].kind == kind && normal_term(algebra, root) == x)
             return normal_form(algebra, MUL(sign, DIV(PI, NUMBER(angles[i].n))));
     }
     return polynomial_scale(algebra, polynomial_atom(algebra, term_unary(terms, kind, x)), sign);
@@ -298,6 +298,11 @@ struct polynomial normal_form(struct algebra *algebra, term t)
         *form = found;
     algebra->overflow = outer_overflow;
     return *form;
+}
+
+term normal_term(struct algebra *algebra, term t)
+{
+    return polynomial_term(algebra, normal_form(algebra, t));
 }
 
 bool normal_is_zero(struct algebra *algebra, term t)

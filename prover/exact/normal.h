@@ -6,6 +6,7 @@
 
 /* Never overflows: what is too large becomes an atom. */
 struct polynomial normal_form(struct algebra *algebra, term t);
+term normal_term(struct algebra *algebra, term t);
 
 /* The signs that p may have where it has a value. */
 unsigned normal_signs(struct algebra *algebra, struct polynomial p);

@@ -25,7 +25,7 @@ static term integrate(struct integration *in, term f);
 
 static term simple(const struct integration *in, term t)
 {
-    return polynomial_term(in->algebra, normal_form(in->algebra, t));
+    return normal_term(in->algebra, t);
 }
 
 static term slope(const struct integration *in, term t)

@@ -16,7 +16,8 @@ enum { DEEPEST_CUT = 200, SHARED_DEPTH = 7, PARTS = 1 << SHARED_DEPTH };
 struct estimate {
     double lo, hi;
     enum cell_rule rule;
-    double doubt; /* how wide the enclosures are on which an open branch depends */
+    double sample; /* the cell's volume times a value in it */
+    double doubt;  /* how wide the enclosures are on which an open branch depends */
 };
 
 struct scout {
@@ -42,7 +43,7 @@ struct cubature {
     struct search *search;
     struct quadrature *q;
     double allowance, budget; /* the budget is for each part */
-    slot doubt;
+    slot doubt, sample;
     struct part parts[PARTS];
     size_t count;
 };
@@ -55,6 +56,7 @@ static void scout_prepare(struct scout *scout, const struct cubature *c)
     machine_require(scout->machine, &scout->crude, q->defined);
     machine_require(scout->machine, &scout->crude, q->crude);
     machine_require(scout->machine, &scout->crude, c->doubt);
+    machine_require(scout->machine, &scout->crude, c->sample);
     machine_require(scout->machine, &scout->midpoint, q->valid);
     machine_require(scout->machine, &scout->midpoint, q->midpoint);
 }
@@ -67,7 +69,8 @@ static void keep_better(const struct machine *machine, slot valid, slot value, e
     unsigned certain = machine_certain(machine, valid);
     for (size_t i = 0; i < count; i++)
         if ((certain >> i & 1) && range.hi[i] - range.lo[i] < estimates[i].hi - estimates[i].lo)
-            estimates[i] = (struct estimate){range.lo[i], range.hi[i], rule, estimates[i].doubt};
+            estimates[i] = (struct estimate){range.lo[i], range.hi[i], rule, estimates[i].sample,
+                                             estimates[i].doubt};
 }
 
 static void estimate(struct part *part, double (*boxes)[2 * MAX_INTEGRAL_AXES], size_t count,
@@ -87,9 +90,12 @@ static void estimate(struct part *part, double (*boxes)[2 * MAX_INTEGRAL_AXES], 
         }
         machine_run(machine, &scout->crude);
         struct lanes doubt;
+        struct lanes sample;
+        machine_read(machine, part->cubature->sample, &sample);
         machine_read(machine, part->cubature->doubt, &doubt);
         for (size_t i = 0; i < used; i++)
-            estimates[first + i] = (struct estimate){-HUGE_VAL, HUGE_VAL, CELL_CRUDE, doubt.hi[i]};
+            estimates[first + i] =
+                (struct estimate){-HUGE_VAL, HUGE_VAL, CELL_CRUDE, sample.lo[i], doubt.hi[i]};
         keep_better(machine, q->defined, q->crude, CELL_CRUDE, estimates + first, used);
         part->fuel += 0.2 + 0.003 * (double)scout->crude.count;
         if (q->integrand->kind == TERM_IF && !q->integrand->arg[1]->variables)
@@ -139,11 +145,19 @@ static struct cell half_of(struct cell cell, size_t axis, bool upper)
     return cell;
 }
 
+/* How much a cut might gain. If one bound matters, that is mostly its distance from a sample. */
+static double shortfall(const struct cubature *c, struct estimate e)
+{
+    double width = e.hi - e.lo;
+    double gap = c->search->side < 0 ? e.sample - e.lo : e.hi - e.sample;
+    return c->search->side && isfinite(gap) ? fmax(fmin(gap, width), width / 16) : width;
+}
+
 static void refine(struct part *part, const struct cell *cell, struct estimate whole,
                    unsigned depth)
 {
     const struct cubature *c = part->cubature;
-    if (whole.hi - whole.lo <= c->allowance) {
+    if (shortfall(c, whole) <= c->allowance) {
         tree_text_add(&part->text, (char)whole.rule, 0, NULL, 0);
         part->lo += whole.lo;
         part->hi += whole.hi;
@@ -269,9 +283,10 @@ bool plan_cubature(struct search *search, struct quadrature *q, term integral,
     *c = (struct cubature){.search = search, .q = q};
     quadrature_midpoint(q);
     c->doubt = doubt_of(search, q);
+    c->sample = tape_op(q->tape, ARITH_MUL, q->volume, scene_value(q->somewhere, q->integrand), 0);
     struct scout scout;
     scout_prepare(&scout, c);
-    struct part root = {c, &scout, .estimate = {-HUGE_VAL, HUGE_VAL, CELL_CRUDE, 0}};
+    struct part root = {c, &scout, .estimate = {-HUGE_VAL, HUGE_VAL, CELL_CRUDE, 0, 0}};
     for (size_t i = 0; i < q->count; i++) {
         root.cell.box[2 * i] = q->axes[i].low;
         root.cell.box[2 * i + 1] = q->axes[i].high;

@@ -96,8 +96,13 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
         double fuel = search->fuel;
         term widest = terms->zero;
         for (size_t i = 0; i < heads.count; i++) {
+            bool order = goal.claim->kind == TERM_LESS || goal.claim->kind == TERM_AT_MOST;
+            search->side = order ? (goal.claim->arg[0] == heads.items[i]) -
+                                       (goal.claim->arg[1] == heads.items[i])
+                                 : 0;
             struct proved_bounds bounds =
                 bound_head(search, goal.region, heads.items[i], tolerance);
+            search->side = 0;
             if (!bounds.lo)
                 return NULL;
             widest = term_binary(terms, TERM_MAX, widest, SUB(bounds.hi, bounds.lo));

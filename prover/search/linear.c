@@ -113,7 +113,7 @@ static const struct proof *combine(struct system *system, struct goal goal, cons
     }
     struct algebra *algebra = region_algebra(goal.region);
     term rest = SUB(comparison_margin(terms, goal.claim), combination);
-    term whole = ADD(combination, polynomial_term(algebra, normal_form(algebra, rest)));
+    term whole = ADD(combination, normal_term(algebra, rest));
     if (!region_shows(goal.region, term_binary(terms, goal.claim->kind, terms->zero, whole),
                       BASE_PRECISION))
         return NULL;

@@ -39,6 +39,7 @@ struct search {
     double fuel;     /* about a microsecond's work each; counted, not timed, so that runs repeat */
     bool wants_more; /* some budget ran out, so another round might do better */
     bool starved;    /* that was a budget of work, so the rounds may go on for longer */
+    int side;        /* -1 or 1 while only a lower or an upper bound on an integral matters */
     bool falsified;  /* the last goal that failed seems to be false */
     unsigned depth, cuts, names, detached;
     const struct pin *pins; /* variables that have given way to values on the way to the goal */

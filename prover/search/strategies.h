@@ -8,12 +8,27 @@ strategy prove_exists;
 /* Whether the goal, a comparison, fails at one of a few points of its region, which is noted. */
 bool fails_at_a_sample(struct search *search, struct goal goal);
 
-/* inequality.c: comparisons without integrals and the like. */
-strategy prove_comparison;
+/* comparison.c: comparisons without integrals and the like. */
+strategy prove_comparison, prove_identity;
 /* a != b, from a < b or b < a. */
 strategy prove_one_side;
-/* Shows that some fact would fail if the claim did. */
-strategy prove_by_contradiction;
+enum { FIRST_RAISED_PRECISION = 126 };
+/* `first` in the first round, and more in later ones. */
+long highest_precision(const struct search *search, long first);
+/* Whether the margin of a claim whose only variables are remainders is blurred by those, so that
+ * more precision will not help. */
+bool fuzzy(struct search *search, struct goal goal, long precision);
+/* Whether some fact is a comparison other than a plain bound. */
+bool has_relations(const struct region *region);
+
+/* inequality.c */
+strategy prove_varying;
+
+/* contradiction.c: for the claim `false`, for any claim by way of that, and by assuming that the
+ * claim fails. */
+strategy prove_empty, prove_vacuous, prove_by_contradiction;
+/* By the cases of a fact; sets `*applies` if there is such a fact. */
+const struct proof *prove_by_disjunction(struct search *search, struct goal goal, bool *applies);
 
 /* integers.c */
 strategy prove_by_induction;
@@ -46,12 +61,6 @@ term open_question(struct search *search, struct region *region, term t);
 /* reshape.c: the same inequality in a simpler form. */
 strategy prove_by_logarithms, prove_by_squares, prove_by_factors;
 
-/* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes.
- */
-strategy prove_by_division;
-/* Takes a square out of a margin that is quadratic in a variable. */
-strategy prove_by_completed_square;
-
 /* A comparison's margin is factor * rest, and `signs` shows that the factor is positive. */
 struct factored {
     term factor, signs;
@@ -63,6 +72,18 @@ const struct proof *prove_as_product(struct search *search, struct goal goal, te
                                      term signs, term rest, const struct proof *proof);
 /* A simpler term that changes sign where t does, or t. */
 term sign_equivalent(struct search *search, struct region *region, term t);
+/* a and b under the comparison of `model`. */
+term compared(struct terms *terms, term model, term a, term b);
+bool is_positive(struct region *region, term t);
+/* The normal form, as a term. */
+term simplified(struct region *region, term t);
+
+/* polynomials.c */
+/* Divides a margin that is a polynomial in a variable by the distance to an end where it vanishes.
+ */
+strategy prove_by_division;
+/* Takes a square out of a margin that is quadratic in a variable. */
+strategy prove_by_completed_square;
 /* Where t changes sign as x varies, if that is a root of a polynomial of degree 1 or 2. */
 size_t solve_for(struct search *search, struct region *region, term t, term x, term roots[2]);
 

@@ -198,7 +198,7 @@ static bool move_for_sum(struct tail *tail, term tolerance, struct move *move)
         struct region *inside =
             region_assume(region_bind(tail->region, tail->x), AT_MOST(range->arg[0], tail->x));
         struct algebra *algebra = region_algebra(inside);
-        term simpler = polynomial_term(algebra, normal_form(algebra, tail->f));
+        term simpler = normal_term(algebra, tail->f);
         if (term_contains(simpler, POW(NUMBER(-1), tail->x)))
             return set_move(move, RULE_PAIR, TERMS(sum, tail->x));
         struct term_list powers = subterms(search, tail->f, TERM_BIT(TERM_POW));
@@ -275,7 +275,7 @@ bool move_for_tail(struct search *search, struct region *region, term head, doub
         /* A shift leaves cancellation near zero, which the normal form is free of. */
         if (lo == terms->zero && trouble < 1e-7 * to.lo) {
             struct algebra *algebra = region_algebra(region_inside(region, x, head->arg[0]));
-            term simpler = polynomial_term(algebra, normal_form(algebra, tail->f));
+            term simpler = normal_term(algebra, tail->f);
             if (simpler != tail->f && simpler->size < 4 * tail->f->size)
                 return set_move(move, RULE_INSIDE, TERMS(head, x, simpler));
             trouble = 0;
