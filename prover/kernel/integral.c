@@ -132,7 +132,8 @@ static term shifted_end(struct terms *terms, term end, term origin, term scale)
     return DIV(SUB(end, origin), scale);
 }
 
-/* The substitution x = origin + scale * u, for a number scale != 0. */
+/* The substitution x = origin + scale * u, for a number scale != 0; in a sum, one that maps the
+ * integers onto themselves. */
 bool rule_shift(struct application *step)
 {
     struct terms *terms = step->terms;
@@ -140,8 +141,10 @@ bool rule_shift(struct application *step)
     term origin = step->arg[1];
     term scale = step->arg[2];
     term u = step->arg[3];
-    if (!runs_over(step, t, INTEGRALS, u))
+    if (!runs_over(step, t, TOTALS, u))
         return false;
+    if (t->kind == TERM_SUM && (!origin->integer || APPLY(ABS, scale) != terms->one))
+        return refuse(step, "a sum may only be moved by an integer, or mirrored");
     if (!literal_sign(scale))
         return refuse(step, "the scale must be a number other than zero");
     bool swap = literal_sign(scale) < 0;
@@ -149,7 +152,7 @@ bool rule_shift(struct application *step)
     term lo = shifted_end(terms, t->arg[0]->arg[swap], origin, scale);
     term hi = shifted_end(terms, t->arg[0]->arg[!swap], origin, scale);
     return require(step, domain_of(terms, origin)) &&
-           require_replaced(step, t, head_over(terms, TERM_INTEGRAL, u, lo, hi, body));
+           require_replaced(step, t, head_over(terms, t->kind, u, lo, hi, body));
 }
 
 /* The limit of f as x tends to an end of the range from inside, if f' is integrable there. */

@@ -79,8 +79,10 @@ static struct move move_by_antiderivative(struct search *search, struct region *
 {
     struct terms *terms = search->terms;
     term primitive = antiderivative(search, inside, f, y);
-    if (!primitive)
-        return no_move;
+    if (!primitive) /* without its pieces, the integrand at least suits Gauss rules */
+        return integral->variables && f != operand_at(terms, integral, y)
+                   ? move_of(RULE_INSIDE, TERMS(integral, y, f))
+                   : no_move;
     long marks = 0;
     for (unsigned upper = 0; upper < 2; upper++) {
         term end = integral->arg[0]->arg[upper];

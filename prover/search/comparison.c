@@ -1,6 +1,7 @@
 /* Sorts comparisons by kind, and settles those between constants and the equations. */
 #include "search/strategies.h"
 
+#include "exact/derivative.h"
 #include "exact/domain.h"
 #include "exact/normal.h"
 #include "exact/piecewise.h"
@@ -105,6 +106,8 @@ static const struct proof *prove_constant(struct search *search, struct goal goa
                                                : prove_normalised(search, goal);
             if (!proof && worth_going_on(search) && !p->variables)
                 proof = prove_by_logarithms(search, goal);
+            if (!proof && worth_going_on(search) && !p->variables)
+                proof = prove_by_squares(search, goal);
             if (proof || !worth_going_on(search))
                 return proof;
         }
@@ -115,6 +118,20 @@ static const struct proof *prove_constant(struct search *search, struct goal goa
     search->wants_more |= highest < ARITH_MAX_PRECISION;
     search->obstacle = "the two sides agree to the highest precision tried, so they may be equal";
     return NULL;
+}
+
+/* A difference with no slope needs a point at which to be zero, and the ends may have no value. */
+static const struct proof *prove_level_from_middle(struct search *search, struct goal goal, term x)
+{
+    struct terms *terms = search->terms;
+    struct end lo = constant_end(search, goal.region, x, false);
+    struct end hi = constant_end(search, goal.region, x, true);
+    term slope = term_derivative(terms, SUB(goal.claim->arg[0], goal.claim->arg[1]), x);
+    if (!lo.open || !hi.open || !normal_is_zero(region_algebra(goal.region), slope))
+        return NULL;
+    struct draft cases = draft_step(search, goal, RULE_CASES,
+                                    TERMS(AT_MOST(x, middle_of(terms, lo.value, hi.value))));
+    return draft_finish(search, &cases, guess);
 }
 
 static const struct proof *prove_equation(struct search *search, struct goal goal)
@@ -131,6 +148,8 @@ static const struct proof *prove_equation(struct search *search, struct goal goa
         proof = prove_by_halves(search, goal, variables.items[i]);
     if (!proof && worth_going_on(search))
         proof = prove_by_slope(search, goal);
+    if (!proof && variables.count == 1 && worth_going_on(search))
+        proof = prove_level_from_middle(search, goal, variables.items[0]);
     if (proof || !worth_going_on(search))
         return proof;
 

@@ -13,7 +13,13 @@
 
 #include <math.h>
 
-enum { FIRST_DIGITS = 3, SHOWN_WIDTH = 80, MOST_PARAMETER_CUTS = 40 };
+enum {
+    FIRST_DIGITS = 3,
+    FIRST_TAIL_DIGITS = 5,
+    LAST_TAIL_DIGITS = 11,
+    SHOWN_WIDTH = 80,
+    MOST_PARAMETER_CUTS = 40
+};
 
 /* Proves the goal with a new variable for each of the heads, within its known bounds. */
 static const struct proof *with_bounds(struct search *search, struct goal goal, const term *heads,
@@ -153,22 +159,30 @@ term gauss_estimate(struct search *search, struct region *region, term integral)
     return sum;
 }
 
+/* Bounds an infinite or singular end for all the parameters at once, and goes on with the rest. */
+static const struct proof *without_tail(struct search *search, struct goal goal, term head,
+                                        double trouble, term tolerance, bool *applies)
+{
+    struct move move;
+    search->detached++;
+    *applies = move_for_tail(search, goal.region, head, trouble, tolerance, &move);
+    search->detached--;
+    return *applies ? prove_by_move(search, goal, &move) : NULL;
+}
+
 /* An integral with parameters becomes a Gauss sum in them, and a remainder. */
 static const struct proof *with_gauss_sum(struct search *search, struct goal goal, term integral)
 {
     struct terms *terms = search->terms;
     const struct proof *proof = NULL;
-    for (long digits = 5; digits <= 11 && !proof && worth_going_on(search); digits += 3) {
+    for (long digits = FIRST_TAIL_DIGITS;
+         digits <= LAST_TAIL_DIGITS && !proof && worth_going_on(search); digits += 3) {
         struct cell_plan plan = {.tolerance = POW(NUMBER(10), NUMBER(-digits)), .error_only = true};
-        struct move move;
         if (!plan_cells(search, goal.region, integral, &plan)) {
-            search->detached++;
-            bool improper =
-                move_for_tail(search, goal.region, integral, plan.trouble, plan.tolerance, &move);
-            search->detached--;
+            bool improper = false;
+            proof = without_tail(search, goal, integral, plan.trouble, plan.tolerance, &improper);
             if (!improper)
                 break;
-            proof = prove_by_move(search, goal, &move);
             continue;
         }
         struct draft draft =
@@ -253,6 +267,11 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
                         move->rule == RULE_INSIDE)
                    ? prove_by_move(search, goal, move)
                    : with_gauss_sum(search, goal, head);
+    if (head->kind == TERM_SUM && (head->arg[0]->kinds & TERM_BIT(TERM_INFINITY)))
+        for (long digits = FIRST_TAIL_DIGITS;
+             digits <= LAST_TAIL_DIGITS && !proof && worth_going_on(search); digits += 3)
+            proof =
+                without_tail(search, goal, head, NAN, POW(NUMBER(10), NUMBER(-digits)), &applies);
     struct term_list variables = linked_variables(search, goal.region, head);
     for (size_t i = 0; !proof && i < variables.count && worth_going_on(search); i++)
         proof = prove_by_halves(search, goal, variables.items[i]);

@@ -99,13 +99,30 @@ const struct proof *prove_by_completed_square(struct search *search, struct goal
     return proof;
 }
 
+/* Comparisons of one function at two points change at x = v and, for an even function, at x = -v.
+ */
+static size_t symmetric_roots(struct search *search, struct region *region, term t, term x,
+                              term roots[2])
+{
+    struct terms *terms = search->terms;
+    struct term_list variables = subterms(search, t, VARIABLES);
+    size_t count = 0;
+    for (size_t i = 0; i < 2 * variables.count && count < 2 && t->size < LARGEST_POLYNOMIAL; i++) {
+        term v = variables.items[i / 2];
+        term root = i % 2 ? NEG(v) : v;
+        if (v != x && normal_is_zero(region_algebra(region), term_replace(terms, t, x, root)))
+            roots[count++] = root;
+    }
+    return count;
+}
+
 size_t solve_for(struct search *search, struct region *region, term t, term x, term roots[2])
 {
     struct terms *terms = search->terms;
     term coefficients[] = {terms->zero, terms->zero, terms->zero};
     if (!coefficients_at(region, sign_equivalent(search, region, t), x, terms->zero, coefficients,
                          3))
-        return 0;
+        return symmetric_roots(search, region, t, x, roots);
     term a = coefficients[2];
     term b = coefficients[1];
     term c = coefficients[0];

@@ -218,10 +218,10 @@ const struct proof *prove_by_logarithms(struct search *search, struct goal goal)
                : NULL;
 }
 
-static bool has_varying_root(const struct monomial *m)
+static bool has_compound_root(const struct monomial *m)
 {
     for (size_t i = 0; i < m->count; i++)
-        if (!m->factors[i].exponent->integer && m->factors[i].atom->variables &&
+        if (!m->factors[i].exponent->integer && m->factors[i].atom->arity &&
             m->factors[i].atom->kind != TERM_EXP)
             return true;
     return false;
@@ -236,7 +236,7 @@ const struct proof *prove_by_squares(struct search *search, struct goal goal)
     size_t roots = 0;
     size_t alone = 0;
     for (size_t i = 0; i < f.rest.count; i++)
-        if (has_varying_root(&f.rest.items[i]))
+        if (has_compound_root(&f.rest.items[i]))
             alone = i, roots++;
     return roots == 1 || roots == 2 ? prove_rearranged(search, goal, &f, alone, RULE_SQUARES)
                                     : NULL;

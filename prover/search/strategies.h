@@ -84,7 +84,8 @@ term simplified(struct region *region, term t);
 strategy prove_by_division;
 /* Takes a square out of a margin that is quadratic in a variable. */
 strategy prove_by_completed_square;
-/* Where t changes sign as x varies, if that is a root of a polynomial of degree 1 or 2. */
+/* Where t changes sign as x varies, if that is a root of a polynomial of degree 1 or 2, or is
+ * another variable or its negative. */
 size_t solve_for(struct search *search, struct region *region, term t, term x, term roots[2]);
 
 /* summands.c: exact bounds on the parts of a sum. */

@@ -188,6 +188,10 @@ static bool move_for_sum(struct tail *tail, term tolerance, struct move *move)
     struct terms *terms = search->terms;
     term sum = tail->head;
     term range = sum->arg[0];
+    if (term_is_infinite(range->arg[0]))
+        return term_is_infinite(range->arg[1])
+                   ? set_move(move, RULE_SPLIT, TERMS(sum, terms->zero))
+                   : set_move(move, RULE_SHIFT, TERMS(sum, terms->zero, NUMBER(-1), tail->x));
     if (range->arg[0]->kind != TERM_NUMBER || !range->arg[0]->integer)
         return false;
     double start = fmax(roughly(search, range->arg[0]), 1);

@@ -42,7 +42,7 @@ Test(suites, literature)
 
 Test(suites, features)
 {
-    assert_all_as_stated("features", 44);
+    assert_all_as_stated("features", 59);
 }
 
 Test(suites, undefined_claims_are_called_so)
