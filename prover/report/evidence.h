@@ -1,0 +1,9 @@
+/* What stands beside a verdict: witnesses, enclosures, margins, figures and the transcript. */
+#pragma once
+
+#include "report/report.h"
+
+void evidence_gather(struct entry *entry);
+
+/* A witness as a term, or NULL. For a bracket, its lower end if `roughly`, and otherwise NULL. */
+term witness_term(struct terms *terms, const struct binding *witness, bool roughly);
