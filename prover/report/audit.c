@@ -126,9 +126,9 @@ bool audit_build(struct audit *audit, const struct outcome *outcomes, int thread
         if (!read_entry(audit, certificate, entry, error))
             return false;
     }
+    definitions_assign(audit);
     if (!certificate_end(certificate, error) || !complete_entries(audit, outcomes, threads, error))
         return false;
-    definitions_assign(audit);
     audit->digest = SHA256Data((const uint8_t *)audit->certificate.text, audit->certificate.size,
                                ARENA_NEW(arena, char, SHA256_DIGEST_STRING_LENGTH));
     return true;

@@ -120,7 +120,7 @@ struct box_map *box_map_read(enum rule_name rule, const struct application *step
         return NULL;
 
     struct box_map *map = mapper.map = ARENA_NEW(arena, struct box_map, 1);
-    map->is_integral = rule == RULE_QUADRATURE;
+
     map->line = tree->lines->number;
     struct tile root = {0};
     for (size_t i = 0; i < 2; i++) {

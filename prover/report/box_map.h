@@ -23,7 +23,7 @@ struct tile {
 struct box_map {
     const char *variables[2];
     struct span window[2];
-    bool is_partial, is_integral;
+    bool is_partial;
     struct tile *tiles;
     size_t tile_count, leaf_count;
     size_t line; /* of the step, in the certificate */

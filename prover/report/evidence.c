@@ -4,16 +4,22 @@
 #include "kernel/step_reader.h"
 #include "report/plot.h"
 #include "report/tour.h"
+#include "syntax/source.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PRECISION = 256, SIDE_DIGITS = 12, MARGIN_DIGITS = 3 };
+enum { PRECISION = 256, SIDE_DIGITS = 12, MARGIN_DIGITS = 3, LONGEST_EXACT = 30 };
 
 void entry_remark(struct entry *entry, const char *label, const char *text)
 {
     ARENA_PUSH(&entry->arena, entry->remarks, entry->remark_count, ((struct remark){label, text}));
+}
+
+static term constant_term(struct terms *terms, const char *text)
+{
+    return step_read_constant(&(struct step_reader){.terms = terms}, text, &(struct diagnostic){0});
 }
 
 term witness_term(struct terms *terms, const struct binding *witness, bool roughly)
@@ -21,10 +27,10 @@ term witness_term(struct terms *terms, const struct binding *witness, bool rough
     const char *text = witness->value;
     if (*text == '[' && roughly)
         text = arena_copy(&terms->arena, text + 1, strcspn(text + 1, ","));
-    return step_read_constant(&(struct step_reader){.terms = terms}, text, &(struct diagnostic){0});
+    return constant_term(terms, text);
 }
 
-static const char *binding_text(struct entry *entry, const struct binding *binding)
+const char *binding_text(struct entry *entry, const struct binding *binding)
 {
     const struct table_rows *table = statement_table(entry->statement, binding->name);
     size_t row = strtoul(binding->value, NULL, 10);
@@ -94,20 +100,43 @@ static bool is_informative(mpfi_srcptr value)
     return mpfi_bounded_p(value) && (hi - lo < 1e-30 || 4 * (hi - lo) < fabs(hi + lo));
 }
 
-static void remark_sides(struct entry *entry, const struct sides *sides, struct region *facts)
+static const char *enclosure_text(struct entry *entry, struct region *facts, term t)
 {
     mpfi_t value;
     mpfi_init2(value, PRECISION);
-    for (size_t i = 0; i < sides->count; i++) {
-        region_enclose(facts, sides->items[i].value, PRECISION, value);
-        if (sides->items[i].value->kind != TERM_NUMBER && is_informative(value))
-            entry_remark(entry, side_label(entry, sides, i),
-                         decimal_interval(&entry->arena, value, SIDE_DIGITS));
-    }
+    region_enclose(facts, t, PRECISION, value);
+    const char *text =
+        is_informative(value) ? decimal_interval(&entry->arena, value, SIDE_DIGITS) : NULL;
     mpfi_clear(value);
+    return text;
+}
+
+static void remark_sides(struct entry *entry, const struct sides *sides, struct region *facts)
+{
+    for (size_t i = 0; i < sides->count; i++) {
+        term t = sides->items[i].value;
+        const char *text = t->kind == TERM_NUMBER ? NULL : enclosure_text(entry, facts, t);
+        if (text)
+            entry_remark(entry, side_label(entry, sides, i), text);
+    }
 }
 
 /* False if the margin is not known to have a sign. */
+static bool remark_sign(struct entry *entry, struct region *facts, term margin)
+{
+    mpfi_t value;
+    mpfi_init2(value, PRECISION);
+    region_enclose(facts, margin, PRECISION, value);
+    const char *label = mpfi_is_strictly_neg(value) ? "Fails by" : "Margin";
+    mpfi_abs(value, value);
+    bool known = mpfi_is_strictly_pos(value);
+    const char *least = decimal_text(&entry->arena, &value->left, MARGIN_DIGITS, MPFR_RNDD);
+    if (known)
+        entry_remark(entry, label, arena_format(&entry->arena, "at least %s", least));
+    mpfi_clear(value);
+    return known;
+}
+
 static bool remark_margin(struct entry *entry, const struct sides *sides, struct region *facts)
 {
     term least = NULL;
@@ -117,19 +146,33 @@ static bool remark_margin(struct entry *entry, const struct sides *sides, struct
             return false;
         least = least ? term_binary(facts->terms, TERM_MIN, least, margin) : margin;
     }
-    mpfi_t value;
-    mpfi_init2(value, PRECISION);
-    region_enclose(facts, least, PRECISION, value);
-    bool fails = mpfi_is_strictly_neg(value);
-    mpfi_abs(value, value);
-    bool known = mpfi_is_strictly_pos(value) && is_informative(value);
-    if (known)
-        entry_remark(
-            entry, fails ? "Fails by" : "Margin",
-            arena_format(&entry->arena, "at least %s",
-                         decimal_text(&entry->arena, &value->left, MARGIN_DIGITS, MPFR_RNDD)));
-    mpfi_clear(value);
-    return known;
+    return remark_sign(entry, facts, least);
+}
+
+/* A comparison of fractions has folded to true or false, so its sides are read again. */
+static bool remark_fractions(struct entry *entry, struct terms *terms)
+{
+    const struct node *tree = entry->statement->tree;
+    if (entry->statement->body->arity || tree->kind != NODE_CHAIN || tree->count != 2 ||
+        entry->introduced.count || entry->recalled.count)
+        return false;
+    term values[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        const struct node *side = tree->child[i];
+        values[i] = constant_term(terms, source_one_line(&terms->arena, side->start, side->end));
+        if (!values[i] || values[i]->kind != TERM_NUMBER || side->kind == NODE_NUMBER)
+            continue;
+        const char *decimal = decimal_exact(&entry->arena, values[i]->number);
+        if (!decimal || strlen(decimal) > LONGEST_EXACT)
+            decimal = enclosure_text(entry, region_create(terms, &terms->arena), values[i]);
+        if (decimal)
+            entry_remark(entry, i ? "Right side" : "Left side", decimal);
+    }
+    enum token_kind joint = tree->child[1]->joint;
+    bool rises = joint == TOKEN_LESS || joint == TOKEN_AT_MOST;
+    return values[0] && values[1] && (rises || joint == TOKEN_GREATER || joint == TOKEN_AT_LEAST) &&
+           remark_sign(entry, region_create(terms, &terms->arena),
+                       SUB(values[rises], values[!rises]));
 }
 
 /* Search puts the margin first in its detail, and anything else after a semicolon. */
@@ -138,7 +181,8 @@ static void remark_detail(struct entry *entry, bool has_margin)
     const char *detail = entry->finding.detail;
     const char *rest = detail ? strstr(detail, "; ") : NULL;
     if (has_margin ? rest : detail)
-        entry_remark(entry, "Estimate", has_margin ? rest + strlen("; ") : detail);
+        entry_remark(entry, has_margin ? "Suggestion" : "Estimate",
+                     has_margin ? rest + strlen("; ") : detail);
 }
 
 static bool has_two_variables(term p)
@@ -162,7 +206,10 @@ static bool study_proof(struct entry *entry, struct terms *terms)
     bool has_margin = false;
     if (read_instance(&sides, entry, terms) && !terms_stopped(terms)) {
         remark_sides(entry, &sides, facts);
-        has_margin = remark_margin(entry, &sides, facts);
+        has_margin = remark_margin(entry, &sides, facts) ||
+                     (verdict == VERDICT_PROVED && sides_are_equated(&sides));
+    } else {
+        has_margin = remark_fractions(entry, terms);
     }
     return plot_make(entry, terms, has_margin) || has_margin;
 }

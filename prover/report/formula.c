@@ -133,8 +133,10 @@ static void set_infix(struct typesetter *setter, const char *symbol)
     set_glyph(setter, GLYPH_INFIX, symbol);
 }
 
+/* Each keyword has a space after it, and an empty one gives the space before. */
 static void set_keyword(struct typesetter *setter, const char *word)
 {
+    set_glyph(setter, GLYPH_KEYWORD, "");
     set_break(setter, false);
     set_glyph(setter, GLYPH_KEYWORD, word);
 }
@@ -267,12 +269,14 @@ static void set_fraction(struct typesetter *setter, const struct node *product, 
                          size_t denominator)
 {
     layout_begin(setter, LAYOUT_FRACTION);
+    setter->low++;
     if (first + 1 == denominator)
         set_bare(setter, product->child[first]);
     else
         set_factors(setter, product, first, denominator - 1);
     layout_advance(setter, LAYOUT_FRACTION, 1);
     set_bare(setter, product->child[denominator]);
+    setter->low--;
     layout_end(setter, LAYOUT_FRACTION, 1);
 }
 
@@ -360,6 +364,7 @@ static void set_quantifier(struct typesetter *setter, const struct node *node)
     set_thin_space(setter);
     set_ranges(setter, node, "where");
     set_glyph(setter, GLYPH_INFIX, ":");
+    set_thin_space(setter);
     set_break(setter, width_of(node) > WIDEST_LINE);
     set_node(setter, node->child[2]);
 }
@@ -464,9 +469,19 @@ static void set_pair(struct typesetter *setter, const struct node *node, const c
     set_node(setter, node->child[1]);
 }
 
+static void set_conditional(struct typesetter *setter, const struct node *node)
+{
+    set_glyph(setter, GLYPH_KEYWORD, "if");
+    set_node(setter, node->child[0]);
+    set_keyword(setter, "then");
+    set_node(setter, node->child[1]);
+    set_keyword(setter, "else");
+    set_node(setter, node->child[2]);
+}
+
 static void set_by_kind(struct typesetter *setter, const struct node *node)
 {
-    static const char *const branches[] = {"if", "then", "else"};
+
     switch (node->kind) {
     case NODE_NUMBER:
         set_number(setter, node->text);
@@ -483,17 +498,14 @@ static void set_by_kind(struct typesetter *setter, const struct node *node)
         set_operand(setter, node->child[0], is_open_ended(node->child[0], false));
         break;
     case NODE_NOT:
-        set_keyword(setter, "not");
+        set_glyph(setter, GLYPH_KEYWORD, "not");
         set_node(setter, node->child[0]);
         break;
     case NODE_POWER:
         set_power(setter, node);
         break;
     case NODE_IF:
-        for (size_t i = 0; i < node->count; i++) {
-            set_keyword(setter, branches[i]);
-            set_node(setter, node->child[i]);
-        }
+        set_conditional(setter, node);
         break;
     case NODE_IMPLIES:
         set_pair(setter, node, "⇒");

@@ -45,6 +45,7 @@ static bool read_quantified(struct graph *graph, const struct statement *stateme
     }
     if (!p || !sides_read(sides, p, tree))
         return false;
+    graph->is_equation = graph->head == TERM_FORALL && sides_are_equated(sides);
     for (size_t i = 0; graph->head == TERM_FORALL && i < sides->comparison_count; i++)
         add_margin(graph, comparison_margin(terms, sides->comparisons[i]));
     return true;

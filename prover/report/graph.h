@@ -11,6 +11,7 @@ struct graph {
     size_t curve_count, margin_count;
     enum term_kind head; /* a quantifier, or an extremum */
     term extremal;       /* the function whose extremum it is, or NULL */
+    bool is_equation;    /* under `forall` */
     bool uses_closed_form;
 };
 

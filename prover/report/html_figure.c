@@ -15,7 +15,8 @@ static const char *const tile_legends[TILE_KINDS] = {
 
 static void write_curve_name(FILE *out, const struct panel *panel, size_t index)
 {
-    static const char *const ordinals[MOST_SIDES] = {"first", "second", "third", "fourth"};
+    static const char *const ordinals[MOST_SIDES] = {"first",  "second", "third",
+                                                     "fourth", "fifth",  "sixth"};
     const struct curve *curve = &panel->curves[index];
     if (!curve->written)
         escape_html(out, curve->label);
@@ -34,7 +35,7 @@ static void write_panel(FILE *out, const struct plot *plot, const struct panel *
     fputs("<figcaption><ul class=\"legend\">", out);
     for (size_t i = 0; i < panel->curve_count; i++) {
         fprintf(out, "<li><i class=\"%s c%zu\"></i>", panel->curves[i].constant ? "bound" : "band",
-                i);
+                i % CURVE_COLOURS);
         write_curve_name(out, panel, i);
         fputs("</li>", out);
     }
@@ -45,17 +46,19 @@ static void write_panel(FILE *out, const struct plot *plot, const struct panel *
     }
     fputs("</ul>", out);
     if (panel == &plot->zoom)
-        fputs("Zoom on the margin, which is negative where a bound fails. ", out);
+        fputs("Zoom on the margin. Below 0, a bound fails. ", out);
     if (panel == &plot->whole && plot->is_partial)
         fputs("The range goes on beyond the plot. ", out);
     if (panel == &plot->whole && plot->uses_closed_form)
         fputs("Drawn from a closed form. ", out);
+    if (plot->is_identity)
+        fputs("The curves coincide. ", out);
     if (panel->has_gaps)
         fputs("At a gap, the enclosure is too wide to draw.", out);
     fputs("</figcaption></figure>\n", out);
 }
 
-static void write_map(FILE *out, const struct box_map *map)
+static void write_map(FILE *out, const struct box_map *map, size_t trees)
 {
     fputs("<figure>", out);
     svg_box_map(out, map);
@@ -66,10 +69,14 @@ static void write_map(FILE *out, const struct box_map *map)
     for (enum tile_kind kind = 0; kind < TILE_KINDS; kind++)
         if (used[kind])
             fprintf(out, "<li><i class=\"tile t%d\"></i>%s</li>", kind, tile_legends[kind]);
-    fprintf(out,
-            "</ul>The %s at line %zu of the certificate has %zu box%s.%s</figcaption></figure>\n",
-            map->is_integral ? "quadrature" : "step", map->line, map->leaf_count,
-            map->leaf_count == 1 ? "" : "es", map->is_partial ? " They go on beyond the map." : "");
+    fprintf(out, "</ul>%zu box%s, from line %zu of the certificate.", map->leaf_count,
+            map->leaf_count == 1 ? "" : "es", map->line);
+    if (trees > 1)
+        fprintf(out, " This is one of the proof's %zu trees, each for its own case or bound.",
+                trees);
+    if (map->is_partial)
+        fputs(" The boxes go on beyond the map.", out);
+    fputs("</figcaption></figure>\n", out);
 }
 
 void html_figures(FILE *out, const struct entry *entry)
@@ -86,6 +93,6 @@ void html_figures(FILE *out, const struct entry *entry)
     if (plot && plot->zoom.column_count)
         write_panel(out, plot, &plot->zoom);
     for (size_t i = 0; i < entry->map_count; i++)
-        write_map(out, entry->maps[i]);
+        write_map(out, entry->maps[i], entry->mapped_trees);
     fputs("</div>\n", out);
 }

@@ -120,7 +120,10 @@ static void place_mark(struct plotter *plotter, double witness)
     if (!isfinite(y.hi - y.lo))
         return;
     plot->whole.mark_y = grid_middle(y.lo, y.hi);
-    plot->mark = arena_format(&plotter->entry->arena, "%s %s", name, place_text(plotter));
+    const char *exact =
+        isnan(witness) ? NULL : binding_text(plotter->entry, plotter->entry->finding.witness);
+    plot->mark =
+        arena_format(&plotter->entry->arena, "%s %s", name, exact ? exact : place_text(plotter));
 }
 
 static bool is_negligible(const struct plot *plot, struct span margin)
@@ -142,7 +145,7 @@ static struct span zoom_window(const struct plotter *plotter, struct span margin
     for (unsigned i = 0; i < MOST_HALVINGS && !is_negligible(plot, margin); i++) {
         double left = x - reach / 2 > whole.lo ? band_at(band, x - reach).hi : NAN;
         double right = x + reach / 2 < whole.hi ? band_at(band, x + reach).hi : NAN;
-        double change = fmax(fabs(left - margin.hi), fabs(right - margin.hi));
+        double change = fmin(fabs(left - margin.hi), fabs(right - margin.hi));
         if (!(change > zoom_growth * fabs(margin.hi)))
             break;
         reach /= 2;
@@ -200,6 +203,7 @@ bool plot_make(struct entry *entry, struct terms *terms, bool has_margin)
     place_mark(&plotter, witness);
     if (!panel_fill(&plot->whole, &graph->domain, graph->curves, graph->curve_count, &entry->arena))
         return false;
+    plot->is_identity = graph->is_equation && entry->finding.verdict == VERDICT_PROVED;
     bool measured = plot->mark && plotter.margin;
     struct span margin =
         measured ? value_at(&plotter, plotter.margin, plot->mark_x) : plot->whole.y;

@@ -28,7 +28,7 @@ struct plot {
     double mark_x;
     const char *mark; /* what is marked, in words; NULL if nothing is */
     bool mark_refutes;
-    bool is_partial, uses_closed_form;
+    bool is_partial, is_identity, uses_closed_form;
 };
 
 /* Gives a settled entry its plot if it can have one. Unless the entry `has_margin`, remarks on it,

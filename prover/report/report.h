@@ -47,8 +47,8 @@ struct entry {
     size_t steps, steps_shown;
     const struct plot *plot;
     const struct box_map **maps;
-    size_t map_count;
-    const char *figure_note; /* why a figure that a reader would expect is absent */
+    size_t map_count, mapped_trees; /* only the largest trees keep their maps */
+    const char *figure_note;        /* why a figure that a reader would expect is absent */
     struct arena arena;
 };
 

@@ -79,6 +79,14 @@ bool sides_read(struct sides *sides, term p, const struct node *tree)
     return true;
 }
 
+bool sides_are_equated(const struct sides *sides)
+{
+    for (size_t i = 0; i < sides->comparison_count; i++)
+        if (sides->comparisons[i]->kind != TERM_EQUAL)
+            return false;
+    return true;
+}
+
 const struct node *bound_formula(const struct node *tree)
 {
     return tree && tree->kind == NODE_BINDING ? tree->child[2] : NULL;

@@ -3,7 +3,7 @@
 
 #include "syntax/tree.h"
 
-enum { MOST_SIDES = 4 };
+enum { MOST_SIDES = 6 };
 
 struct side {
     term value;
@@ -18,5 +18,6 @@ struct sides {
 
 /* False unless p is a conjunction of a few comparisons. `tree` may be NULL. */
 bool sides_read(struct sides *sides, term p, const struct node *tree);
+bool sides_are_equated(const struct sides *sides);
 /* The formula inside the outer binding, or NULL if there is none. */
 const struct node *bound_formula(const struct node *tree);

@@ -3,6 +3,7 @@
 #include "report/escape.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { WIDTH = 420, LEFT = 72, RIGHT = 16, TOP = 10, BOTTOM = 42 };
 enum { AREA_WIDTH = WIDTH - LEFT - RIGHT, PLOT_HEIGHT = 190, MAP_HEIGHT = 300, MOST_TICKS = 12 };
@@ -43,15 +44,16 @@ static double tick_step(struct span range, double most_steps)
 static void write_tick_label(FILE *out, double value, double step, struct span range)
 {
     int step_place = (int)floor(log10(step) + 1e-9);
-    int top_place = (int)floor(log10(fmax(fabs(range.lo), fabs(range.hi))));
+    double size = fmax(fabs(range.lo), fabs(range.hi));
     fputs(value < 0 ? "−" : "", out);
-    if (value == 0)
+    if (value == 0) {
         fputc('0', out);
-    else if (top_place >= -3 && top_place < 6)
+    } else if (size >= 1e-3 && size < 1e6) {
         fprintf(out, "%.*f", step_place < 0 ? -step_place : 0, fabs(value));
-    else
-        fprintf(out, "%ge%s%d", fabs(value) / pow(10, top_place), top_place < 0 ? "−" : "",
-                top_place < 0 ? -top_place : top_place);
+    } else {
+        int place = (int)floor(log10(fabs(value)) + 1e-9);
+        fprintf(out, "%.12ge%s%d", fabs(value) / pow(10, place), place < 0 ? "−" : "", abs(place));
+    }
 }
 
 static void write_ticks(const struct canvas *canvas, bool vertical, bool integers)
@@ -137,7 +139,7 @@ static void write_curve(const struct canvas *canvas, const struct panel *panel, 
             curve->constant ? "bound"
             : points        ? "points"
                             : "band",
-            index);
+            index % CURVE_COLOURS);
     for (size_t first = 0, end = 0; first < panel->column_count; first = end) {
         struct span value = curve->values[first];
         end = first + 1;

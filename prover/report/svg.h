@@ -4,6 +4,8 @@
 #include "report/box_map.h"
 #include "report/plot.h"
 
+enum { CURVE_COLOURS = 4 };
+
 /* `panel` is one of the plot's two. */
 void svg_panel(FILE *out, const struct plot *plot, const struct panel *panel);
 void svg_box_map(FILE *out, const struct box_map *map);

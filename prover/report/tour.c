@@ -52,6 +52,7 @@ static void add_map(struct tour *tour, enum rule_name rule, const struct applica
         lines.file ? box_map_read(rule, step, &(struct tree_reader){.lines = &lines}, &entry->arena)
                    : NULL;
     excerpt_close(&lines);
+    entry->mapped_trees += map != NULL;
     if (map && entry->map_count < MOST_MAPS) {
         ARENA_PUSH(&entry->arena, entry->maps, entry->map_count, map);
         return;

@@ -9,7 +9,7 @@ const struct group_words group_words[GROUPS] = {
     [GROUP_UNDECIDED] = {"open", "undecided", "Undecided"},
     [GROUP_OMITTED] = {"open", "omitted", "Omitted from the certificate"},
     [GROUP_ASSUMED] = {"assumed", "assumed", "Assumed without proof"},
-    [GROUP_REFUTED] = {"refuted", "refuted as stated", "Stated to be false, and refuted"},
+    [GROUP_REFUTED] = {"refuted", "refuted as expected", "Stated to be false, and refuted"},
     [GROUP_PROVED] = {"holds", "proved", "Proved"},
     [GROUP_COMPUTED] = {"holds", "computed", "Computed"},
 };
@@ -18,12 +18,21 @@ const char reading_guide[] =
     "Each verdict rests on a proof in the certificate, which the kernel of enclose replayed in "
     "interval arithmetic. Numbers are exact reals, and every enclosure is rounded outward. A "
     "statement is as stated if it was claimed and is proved, was said to be false and is refuted, "
-    "or asked for a value and is computed. No proof uses an assumption. An estimate is a guide for "
+    "or asked for a value and is computed. No proof uses an assumption. An estimate or a "
+    "suggestion is a guide for "
     "the reader, and no verdict depends on it.";
 
+/* Titles such as "Paper: lemmas" and "Paper: tables" give the report their common part. */
 const char *report_title(const struct report *report)
 {
-    return report->count == 1 ? report->audits->title : "Audit of numerical claims";
+    const char *first = report->audits->title;
+    if (report->count == 1)
+        return first;
+    size_t length = strcspn(first, ":");
+    for (size_t i = 1; i < report->count; i++)
+        if (!length || strncmp(report->audits[i].title, first, length + 1) != 0)
+            return "Audit of numerical claims";
+    return arena_copy(report->arena, first, length);
 }
 
 struct entry_list report_group(const struct report *report, enum group group)
