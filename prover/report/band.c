@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TAYLOR_ORDER = 7, VISIBLE_LENGTH = 8 };
+enum { TAYLOR_ORDER = 7, MOST_KINKS = 3, VISIBLE_LENGTH = 8 };
 
 struct band {
     struct box_problem problem;
@@ -24,21 +24,30 @@ static slot lower_bound(struct band *band, term f)
     return OP3(SELECT, form.valid, OP1(ABOVE, OP2(ADD, form.value, form.loss)), SLOT_ANY);
 }
 
-/* A form fails on an interval with a kink, so what is inside an outer `abs` gets its own. */
-static void tighten(struct band *band, term f)
+static void narrow_by_form(struct band *band, term f)
 {
     struct tape *tape = band->model.tape;
     struct terms *terms = tape->terms;
-    bool wraps_kink =
-        f->kind == TERM_ABS || ((f->kind == TERM_SUB || f->kind == TERM_ADD) &&
-                                (f->arg[0]->kind == TERM_ABS || f->arg[1]->kind == TERM_ABS));
-    for (unsigned i = 0; wraps_kink && i < f->arity; i++)
-        tighten(band, f->arg[i]);
-    if (wraps_kink || !f->variables || f->kind == TERM_VARIABLE)
+    if (!f->variables || f->kind == TERM_VARIABLE || f->kind == TERM_ABS)
         return;
     slot above = lower_bound(band, f);
     slot below = OP1(NEG, lower_bound(band, NEG(f)));
     scene_narrow(band->model.frame.box, f, OP2(MEET, above, below));
+}
+
+/* A form fails on an interval that may hold a kink, so the smooth parts get forms of their own. */
+static void tighten(struct band *band, term f)
+{
+    if (f->kind == TERM_MIN) {
+        tighten(band, f->arg[0]);
+        tighten(band, f->arg[1]);
+        return;
+    }
+    struct term_list kinks = {0};
+    term_collect(band->model.tape->arena, &kinks, f, TERM_BIT(TERM_ABS));
+    for (size_t i = 0; i < kinks.count && i < MOST_KINKS; i++)
+        narrow_by_form(band, kinks.items[i]->arg[0]);
+    narrow_by_form(band, f);
 }
 
 struct band *band_create(const struct domain *domain, term f, enum band_method method)
@@ -55,7 +64,9 @@ struct band *band_create(const struct domain *domain, term f, enum band_method m
     if (method != BAND_NATURAL)
         tighten(band, f);
     band->value = scene_value(band->model.frame.box, f);
-    band->machine = machine_create(band->model.tape, arena, arith_binary64(), BASE_PRECISION);
+    /* Powers of large integers often leave the range of binary64, and such columns are few. */
+    const struct arithmetic *fast = domain->axis.variable->integer ? NULL : arith_binary64();
+    band->machine = machine_create(band->model.tape, arena, fast, BASE_PRECISION);
     machine_require(band->machine, &band->program, band->inside);
     machine_require(band->machine, &band->program, band->value);
     return band;

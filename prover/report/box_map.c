@@ -59,6 +59,13 @@ static bool is_worth_cutting(const struct box_map *map, const struct tile *tile,
            side[1] > window.lo;
 }
 
+/* An integer is drawn one unit wide. */
+static void widen_integers(const struct axis *axis, double *lo, double *hi)
+{
+    *lo -= axis->variable->integer ? 0.5 : 0;
+    *hi += axis->variable->integer ? 0.5 : 0;
+}
+
 static void read_subtree(struct mapper *mapper, struct tile tile, unsigned cuts)
 {
     struct box_map *map = mapper->map;
@@ -67,6 +74,8 @@ static void read_subtree(struct mapper *mapper, struct tile tile, unsigned cuts)
         return;
     if (node.letter != 's' || cuts == MOST_CUTS || !is_worth_cutting(map, &tile, node.index)) {
         tile.kind = kind_of(node.letter);
+        for (size_t i = 0; i < 2; i++)
+            widen_integers(&mapper->problem.axes[i], &tile.box[2 * i], &tile.box[2 * i + 1]);
         ARENA_PUSH(mapper->arena, map->tiles, map->tile_count, tile);
         skip_subtrees(mapper, &node);
         return;
@@ -128,6 +137,7 @@ struct box_map *box_map_read(enum rule_name rule, const struct application *step
         const char *name = names[i] ? names[i] : axis->variable->name;
         map->variables[i] = arena_copy(arena, name, strcspn(name, "$"));
         map->window[i] = visible_part(axis->low, axis->high, NAN);
+        widen_integers(axis, &map->window[i].lo, &map->window[i].hi);
         map->is_partial |= isinf(axis->low) || isinf(axis->high);
         root.box[2 * i] = axis->low;
         root.box[2 * i + 1] = axis->high;

@@ -147,7 +147,7 @@ static void put_html(FILE *out, int32_t code)
 
 static void put_markdown(FILE *out, int32_t code)
 {
-    if (is_among(code, "\\`*_[]|~$#"))
+    if (is_among(code, "\\`*_|~$#"))
         fputc('\\', out);
     (code == '"' ? put_utf8 : put_html)(out, code);
 }
@@ -213,9 +213,16 @@ void escape_html(FILE *out, const char *text)
     put_all(out, text, put_html);
 }
 
+/* Square brackets make a link only before a round one, so enclosures can stay as they are. */
 void escape_markdown(FILE *out, const char *text)
 {
+    struct arena scratch = {0};
+    for (const char *link; (link = strstr(text, "](")); text = link + 1) {
+        put_all(out, arena_copy(&scratch, text, (size_t)(link - text)), put_markdown);
+        fputs("]\\", out);
+    }
     put_all(out, text, put_markdown);
+    arena_clear(&scratch);
 }
 
 void escape_latex(FILE *out, const char *text)

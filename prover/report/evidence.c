@@ -1,5 +1,6 @@
 #include "report/evidence.h"
 
+#include "exact/expand.h"
 #include "kernel/decimal.h"
 #include "kernel/step_reader.h"
 #include "report/plot.h"
@@ -82,14 +83,17 @@ static bool read_instance(struct sides *sides, const struct entry *entry, struct
 
 static const char *side_label(struct entry *entry, const struct sides *sides, size_t index)
 {
-    size_t others = 0;
-    for (size_t i = 0; i < sides->count; i++)
-        others += i != index && sides->items[i].value->kind != TERM_NUMBER;
-    if (!others)
+    size_t shown = 0;
+    size_t rank = 0;
+    for (size_t i = 0; i < sides->count; i++) {
+        shown += sides->items[i].value->kind != TERM_NUMBER;
+        rank = i == index ? shown : rank;
+    }
+    if (shown == 1)
         return entry->finding.witness_count ? "Value there" : "Enclosure";
     if (sides->count == 2 && sides->items[index].written)
         return index ? "Right side" : "Left side";
-    return arena_format(&entry->arena, "Quantity %zu", index + 1);
+    return arena_format(&entry->arena, "Expression %zu", rank);
 }
 
 /* A proof may bound one side of an integral or extremum by anything at all. */
@@ -100,11 +104,19 @@ static bool is_informative(mpfi_srcptr value)
     return mpfi_bounded_p(value) && (hi - lo < 1e-30 || 4 * (hi - lo) < fabs(hi + lo));
 }
 
+/* A sum that the proof has not bounded may be short enough to write out. */
+static void enclose(struct region *facts, term t, mpfi_ptr value)
+{
+    region_enclose(facts, t, PRECISION, value);
+    if (!mpfi_bounded_p(value))
+        region_enclose(facts, expand_ranges(facts->terms, t, MOST_SUMMANDS), PRECISION, value);
+}
+
 static const char *enclosure_text(struct entry *entry, struct region *facts, term t)
 {
     mpfi_t value;
     mpfi_init2(value, PRECISION);
-    region_enclose(facts, t, PRECISION, value);
+    enclose(facts, t, value);
     const char *text =
         is_informative(value) ? decimal_interval(&entry->arena, value, SIDE_DIGITS) : NULL;
     mpfi_clear(value);
@@ -126,7 +138,7 @@ static bool remark_sign(struct entry *entry, struct region *facts, term margin)
 {
     mpfi_t value;
     mpfi_init2(value, PRECISION);
-    region_enclose(facts, margin, PRECISION, value);
+    enclose(facts, margin, value);
     const char *label = mpfi_is_strictly_neg(value) ? "Fails by" : "Margin";
     mpfi_abs(value, value);
     bool known = mpfi_is_strictly_pos(value);

@@ -447,6 +447,8 @@ static void set_big_operator(struct typesetter *setter, const struct node *node)
     }
     setter->low--;
     layout_end(setter, layout, from_to ? 2 : 1);
+    if (node->child[1])
+        set_break(setter, false);
     set_body(setter, node);
 }
 

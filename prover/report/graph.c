@@ -3,7 +3,7 @@
 #include "exact/expand.h"
 #include "search/closed_form.h"
 
-enum { CLOSED_FORM_FUEL = 200000, CLOSED_FORM_LICENCE = 4, MOST_SUMMANDS = 200 };
+enum { CLOSED_FORM_FUEL = 200000, CLOSED_FORM_LICENCE = 4 };
 
 static bool has_one_variable(term t, enum term_kind first, enum term_kind last)
 {

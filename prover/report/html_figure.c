@@ -6,6 +6,7 @@
 
 /* In bytes of the source. A longer side is named by its place in the statement. */
 enum { WIDEST_LEGEND = 44 };
+enum { UNSEEN_GAPS = 2 };
 
 static const char *const tile_legends[TILE_KINDS] = {
     [TILE_NATURAL] = "direct enclosure",   [TILE_TAYLOR] = "Taylor form",
@@ -48,12 +49,12 @@ static void write_panel(FILE *out, const struct plot *plot, const struct panel *
     if (panel == &plot->zoom)
         fputs("Zoom on the margin. Below 0, a bound fails. ", out);
     if (panel == &plot->whole && plot->is_partial)
-        fputs("The range goes on beyond the plot. ", out);
+        fprintf(out, "The range goes on beyond the plot%s. ", plot->tightens_beyond ? ", and the extreme may lie there" : "");
     if (panel == &plot->whole && plot->uses_closed_form)
         fputs("Drawn from a closed form. ", out);
     if (plot->is_identity)
         fputs("The curves coincide. ", out);
-    if (panel->has_gaps)
+    if (panel->gap_count > UNSEEN_GAPS)
         fputs("At a gap, the enclosure is too wide to draw.", out);
     fputs("</figcaption></figure>\n", out);
 }

@@ -18,8 +18,8 @@ static const char opening[] =
     "\\begingroup\n"
     "\\raggedright \\parskip=2pt \\relpenalty=10000 \\binoppenalty=10000\n"
     "\\lineskiplimit=3pt \\lineskip=3pt\n"
-    "\\def\\auditentry#1#2{\\par\\bigbreak\\texttt{#1}\\hfill\\textbf{#2}{\\parfillskip=0pt "
-    "\\rightskip=0pt\\par}\\nobreak}\n"
+    "\\def\\auditentry#1#2{\\par\\addpenalty{-200}\\addvspace{\\bigskipamount}%\n"
+    "  \\noindent\\texttt{#1}\\hfill\\textbf{#2}\\par\\nobreak}\n"
     "\\def\\auditline#1{{\\leftskip=1.5em \\hangindent=1.5em \\interlinepenalty=500 #1\\par}}\n\n";
 
 static void write_text(FILE *out, const char *text)

@@ -12,7 +12,7 @@ enum {
     PARTS = 8,
     MOST_INTEGERS = 64,
     LABEL_WIDTH = 40,
-    LARGEST_FOR_TAYLOR = 400
+    LARGEST_FOR_TAYLOR = 2000
 };
 
 /* Shares of the panel's height. */
@@ -187,7 +187,7 @@ bool panel_fill(struct panel *panel, const struct domain *domain, const struct s
         for (size_t j = 0; j < panel->column_count; j++) {
             if (is_wider(panel, values[j], too_thick)) {
                 values[j] = (struct span){NAN, NAN};
-                panel->has_gaps = true;
+                panel->gap_count++;
             }
             visible |= f->variables && !isnan(values[j].lo);
         }

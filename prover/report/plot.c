@@ -3,14 +3,25 @@
 #include "report/evidence.h"
 #include "report/panel.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { PROBES = 16, PROBE_ROUNDS = 8, MOST_HALVINGS = 24, SHOWN_INTEGERS = 30 };
+enum {
+    PLACE_DIGITS = 4,
+    PROBES = 8,
+    PROBE_ROUNDS = 10,
+    MOST_DIPS = 8,
+    MOST_HALVINGS = 24,
+    SHOWN_INTEGERS = 28,
+    NEIGHBOURS = 8
+};
 
 /* A margin below this share of the panel's height needs a zoom. */
 static const double thin = 0.03;
 /* In the zoom, the margin grows to about this many times its size at the mark. */
 static const double zoom_growth = 6;
+static const double steepest_growth = 1e5;
 
 struct plotter {
     struct entry *entry;
@@ -31,40 +42,63 @@ static struct span value_at(const struct plotter *plotter, term f, double x)
     return band_at(band_create(&plotter->graph.domain, f, BAND_NATURAL), x);
 }
 
-static void keep_least(const struct span *points, const struct span *values, size_t count,
-                       double *place, double *least)
+/* Judging by upper ends keeps away from points where rounding swamps the value. */
+struct probe {
+    double place, value;
+};
+
+static int by_value(const void *left, const void *right)
 {
-    /* Judging by upper ends keeps away from points where rounding swamps the value. */
-    for (size_t i = 0; i < count; i++)
-        if (values[i].hi < *least) {
-            *least = values[i].hi;
-            *place = grid_middle(points[i].lo, points[i].hi);
-        }
+    const struct probe *a = left;
+    const struct probe *b = right;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->place > b->place) - (a->place < b->place);
 }
 
-/* About where f is least in the panel, or NaN. */
+static struct probe descend(const struct plotter *plotter, struct band *band, struct probe best)
+{
+    struct span window = plotter->plot->whole.x;
+    double reach = (window.hi - window.lo) / (double)plotter->plot->whole.column_count;
+    for (unsigned round = 0; round < PROBE_ROUNDS; round++) {
+        struct span points[PROBES];
+        struct span values[PROBES];
+        for (unsigned i = 0; i < PROBES; i++) {
+            double x = best.place + reach * (2.0 * i / (PROBES - 1) - 1);
+            x = fmin(fmax(x, window.lo), window.hi);
+            points[i].lo = points[i].hi =
+                plotter->graph.domain.axis.variable->integer ? rint(x) : x;
+        }
+        band_enclose(band, points, PROBES, values);
+        for (unsigned i = 0; i < PROBES; i++)
+            if (values[i].hi < best.value)
+                best = (struct probe){points[i].lo, values[i].hi};
+        reach /= 0.5 * (PROBES - 1);
+    }
+    return best;
+}
+
+/* About where f is least in the panel, or NaN. Ripples may be close rivals, so several are tried.
+ */
 static double lowest_point(const struct plotter *plotter, term f)
 {
     const struct domain *domain = &plotter->graph.domain;
     const struct panel *panel = &plotter->plot->whole;
-    double place = NAN;
-    double least = HUGE_VAL;
-    keep_least(panel->columns, panel_sample(panel, domain, f), panel->column_count, &place, &least);
+    const struct span *samples = panel_sample(panel, domain, f);
+    struct probe *dips = ARENA_NEW(&domain->terms->arena, struct probe, panel->column_count + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < panel->column_count; i++)
+        if (isfinite(samples[i].hi) && !(i && samples[i - 1].hi <= samples[i].hi) &&
+            !(i + 1 < panel->column_count && samples[i + 1].hi < samples[i].hi))
+            dips[count++] = (struct probe){grid_middle(panel->columns[i].lo, panel->columns[i].hi),
+                                           samples[i].hi};
+    qsort(dips, count, sizeof *dips, by_value);
     struct band *band = band_create(domain, f, BAND_NATURAL);
-    double reach = (panel->x.hi - panel->x.lo) / (double)panel->column_count;
-    for (unsigned round = 0; round < PROBE_ROUNDS && !isnan(place); round++) {
-        struct span points[PROBES];
-        struct span values[PROBES];
-        for (unsigned i = 0; i < PROBES; i++) {
-            double x = place + reach * (2.0 * i / (PROBES - 1) - 1);
-            x = fmin(fmax(x, panel->x.lo), panel->x.hi);
-            points[i].lo = points[i].hi = domain->axis.variable->integer ? rint(x) : x;
-        }
-        band_enclose(band, points, PROBES, values);
-        keep_least(points, values, PROBES, &place, &least);
-        reach /= 0.25 * PROBES;
+    struct probe best = {NAN, HUGE_VAL};
+    for (size_t i = 0; i < count && i < MOST_DIPS; i++) {
+        struct probe bottom = descend(plotter, band, dips[i]);
+        best = bottom.value < best.value ? bottom : best;
     }
-    return place;
+    return best.place;
 }
 
 static double witness_point(const struct plotter *plotter)
@@ -75,19 +109,53 @@ static double witness_point(const struct plotter *plotter)
     return point ? span_of(region_create(terms, &terms->arena), point).lo : NAN;
 }
 
-static struct span window_of(const struct axis *axis, double witness)
+static double size_at(const struct plotter *plotter, double x)
 {
-    if (axis->variable->integer && isfinite(axis->low) && isinf(axis->high))
-        return (struct span){axis->low, fmax(axis->low + SHOWN_INTEGERS - 1, 1.5 * witness)};
-    return visible_part(axis->low, axis->high, witness);
+    double size = 1;
+    for (size_t i = 0; i < plotter->graph.curve_count; i++) {
+        struct span value = value_at(plotter, plotter->graph.curves[i].value, x);
+        size = isfinite(value.hi - value.lo) ? fmax(size, fabs(value.hi)) : size;
+    }
+    return size;
+}
+
+/* Of a half-line, only so much that growth does not flatten its start. */
+static struct span window_of(const struct plotter *plotter, double witness)
+{
+    const struct axis *axis = &plotter->graph.domain.axis;
+    struct span window = visible_part(axis->low, axis->high, witness);
+    if (axis->variable->integer && !isnan(witness) && axis->high - axis->low > 2 * SHOWN_INTEGERS)
+        return (struct span){fmax(axis->low, witness - NEIGHBOURS),
+                             fmin(axis->high, witness + NEIGHBOURS)};
+    if (isinf(axis->low) || isfinite(axis->high) || !isnan(witness))
+        return window;
+    double length = axis->variable->integer ? SHOWN_INTEGERS : window.hi - window.lo;
+    double limit = steepest_growth * size_at(plotter, window.lo);
+    for (unsigned i = 0; i < 2 && size_at(plotter, window.lo + length) > limit; i++)
+        length /= 2;
+    return (struct span){window.lo, window.lo + length};
 }
 
 static const char *place_text(const struct plotter *plotter)
 {
     const struct plot *plot = plotter->plot;
     double x = plot->mark_x;
-    bool near_zero = fabs(x) < 1e-6 * (plot->whole.x.hi - plot->whole.x.lo);
-    return arena_format(&plotter->entry->arena, "%s = %.6g", plot->variable, near_zero ? 0 : x);
+    bool near_zero = fabs(x) < 1e-4 * (plot->whole.x.hi - plot->whole.x.lo);
+    double spread = fabs(x) / (plot->whole.x.hi - plot->whole.x.lo);
+    bool integer = plotter->graph.domain.axis.variable->integer;
+    int digits = integer ? DBL_DIG : PLACE_DIGITS + (int)fmin(log10(1 + spread), DBL_DIG);
+    return arena_format(&plotter->entry->arena, "%s = %.*g", plot->variable, digits,
+                        near_zero && !integer ? 0 : x);
+}
+
+/* Whether x is near a side of the window beyond which the range goes on. */
+static bool is_at_open_edge(const struct plotter *plotter, double x)
+{
+    struct span window = plotter->plot->whole.x;
+    const struct axis *axis = &plotter->graph.domain.axis;
+    double rim = (window.hi - window.lo) / 10;
+    return (axis->high > window.hi && x > window.hi - rim) ||
+           (axis->low < window.lo && x < window.lo + rim);
 }
 
 /* The mark sits on the first curve that varies, or on the one that two comparisons share. */
@@ -109,7 +177,8 @@ static void place_mark(struct plotter *plotter, double witness)
         plot->mark_x = lowest_point(plotter, greatest ? NEG(graph->extremal) : graph->extremal);
         name = greatest ? "greatest value, near" : "least value, near";
     }
-    if (isnan(plot->mark_x))
+    plot->tightens_beyond = isnan(witness) && is_at_open_edge(plotter, plot->mark_x);
+    if (isnan(plot->mark_x) || plot->tightens_beyond)
         return;
     term carrier = graph->extremal;
     for (size_t i = 0; !carrier && i < graph->curve_count; i++) {
@@ -128,7 +197,7 @@ static void place_mark(struct plotter *plotter, double witness)
 
 static bool is_negligible(const struct plot *plot, struct span margin)
 {
-    double size = fmax(fabs(plot->whole.y.lo), fabs(plot->whole.y.hi));
+    double size = fmax(fabs(plot->whole.mark_y), 1e-3 * (plot->whole.y.hi - plot->whole.y.lo));
     return margin.lo <= 1e-13 * size && margin.hi >= -1e-13 * size;
 }
 
@@ -137,10 +206,10 @@ static struct span zoom_window(const struct plotter *plotter, struct span margin
 {
     const struct plot *plot = plotter->plot;
     struct span whole = plot->whole.x;
-    if (plotter->graph.domain.axis.variable->integer)
-        return whole;
-    struct band *band = band_create(&plotter->graph.domain, plotter->margin, BAND_NATURAL);
     double x = plot->mark_x;
+    if (plotter->graph.domain.axis.variable->integer)
+        return (struct span){fmax(x - NEIGHBOURS, whole.lo), fmin(x + NEIGHBOURS, whole.hi)};
+    struct band *band = band_create(&plotter->graph.domain, plotter->margin, BAND_NATURAL);
     double reach = (whole.hi - whole.lo) / 4;
     for (unsigned i = 0; i < MOST_HALVINGS && !is_negligible(plot, margin); i++) {
         double left = x - reach / 2 > whole.lo ? band_at(band, x - reach).hi : NAN;
@@ -197,9 +266,10 @@ bool plot_make(struct entry *entry, struct terms *terms, bool has_margin)
 
     double witness = witness_point(&plotter);
     plot->variable = arena_format(&entry->arena, "%s", axis->variable->name);
-    plot->is_partial = isinf(axis->low) || isinf(axis->high);
+    struct span window = window_of(&plotter, witness);
+    plot->is_partial = axis->low < window.lo || axis->high > window.hi;
     plot->uses_closed_form = graph->uses_closed_form;
-    panel_init(&plot->whole, &graph->domain, window_of(axis, witness), &entry->arena);
+    panel_init(&plot->whole, &graph->domain, window, &entry->arena);
     place_mark(&plotter, witness);
     if (!panel_fill(&plot->whole, &graph->domain, graph->curves, graph->curve_count, &entry->arena))
         return false;

@@ -18,7 +18,7 @@ struct panel {
     struct curve curves[MOST_SIDES];
     size_t curve_count;
     double mark_y;
-    bool has_gaps; /* where an enclosure was too wide to draw */
+    size_t gap_count; /* of enclosures that were too wide to draw */
 };
 
 struct plot {
@@ -28,6 +28,7 @@ struct plot {
     double mark_x;
     const char *mark; /* what is marked, in words; NULL if nothing is */
     bool mark_refutes;
+    bool tightens_beyond; /* so that no point of the window deserves the mark */
     bool is_partial, is_identity, uses_closed_form;
 };
 

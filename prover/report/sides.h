@@ -3,7 +3,7 @@
 
 #include "syntax/tree.h"
 
-enum { MOST_SIDES = 6 };
+enum { MOST_SIDES = 6, MOST_SUMMANDS = 200 };
 
 struct side {
     term value;

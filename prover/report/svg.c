@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDTH = 420, LEFT = 72, RIGHT = 16, TOP = 10, BOTTOM = 42 };
+enum { WIDTH = 420, LEFT = 78, RIGHT = 16, TOP = 10, BOTTOM = 42 };
 enum { AREA_WIDTH = WIDTH - LEFT - RIGHT, PLOT_HEIGHT = 190, MAP_HEIGHT = 300, MOST_TICKS = 12 };
 
 /* Paths are in tenths of a pixel, which spares them a decimal point. */
