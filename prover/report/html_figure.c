@@ -49,7 +49,8 @@ static void write_panel(FILE *out, const struct plot *plot, const struct panel *
     if (panel == &plot->zoom)
         fputs("Zoom on the margin. Below 0, a bound fails. ", out);
     if (panel == &plot->whole && plot->is_partial)
-        fprintf(out, "The range goes on beyond the plot%s. ", plot->tightens_beyond ? ", and the extreme may lie there" : "");
+        fprintf(out, "The range goes on beyond the plot%s. ",
+                plot->tightens_beyond ? ", and the extreme may lie there" : "");
     if (panel == &plot->whole && plot->uses_closed_form)
         fputs("Drawn from a closed form. ", out);
     if (plot->is_identity)

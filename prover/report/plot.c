@@ -11,7 +11,7 @@ enum {
     PLACE_DIGITS = 4,
     PROBES = 8,
     PROBE_ROUNDS = 10,
-    MOST_DIPS = 8,
+    MOST_DIPS = 40,
     MOST_HALVINGS = 24,
     SHOWN_INTEGERS = 28,
     NEIGHBOURS = 8
@@ -45,6 +45,7 @@ static struct span value_at(const struct plotter *plotter, term f, double x)
 /* Judging by upper ends keeps away from points where rounding swamps the value. */
 struct probe {
     double place, value;
+    double depth; /* of a dip, below its higher neighbour */
 };
 
 static int by_value(const void *left, const void *right)
@@ -71,14 +72,14 @@ static struct probe descend(const struct plotter *plotter, struct band *band, st
         band_enclose(band, points, PROBES, values);
         for (unsigned i = 0; i < PROBES; i++)
             if (values[i].hi < best.value)
-                best = (struct probe){points[i].lo, values[i].hi};
+                best = (struct probe){points[i].lo, values[i].hi, 0};
         reach /= 0.5 * (PROBES - 1);
     }
     return best;
 }
 
-/* About where f is least in the panel, or NaN. Ripples may be close rivals, so several are tried.
- */
+/* About where f is least in the panel, or NaN. Ripples may be close rivals, so each dip is tried
+ * unless it is too shallow to hide a lower value between its samples. */
 static double lowest_point(const struct plotter *plotter, term f)
 {
     const struct domain *domain = &plotter->graph.domain;
@@ -86,15 +87,20 @@ static double lowest_point(const struct plotter *plotter, term f)
     const struct span *samples = panel_sample(panel, domain, f);
     struct probe *dips = ARENA_NEW(&domain->terms->arena, struct probe, panel->column_count + 1);
     size_t count = 0;
-    for (size_t i = 0; i < panel->column_count; i++)
-        if (isfinite(samples[i].hi) && !(i && samples[i - 1].hi <= samples[i].hi) &&
-            !(i + 1 < panel->column_count && samples[i + 1].hi < samples[i].hi))
+    for (size_t i = 0; i < panel->column_count; i++) {
+        double value = samples[i].hi;
+        double before = i ? samples[i - 1].hi : NAN;
+        double after = i + 1 < panel->column_count ? samples[i + 1].hi : NAN;
+        if (isfinite(value) && !(before <= value) && !(after < value))
             dips[count++] = (struct probe){grid_middle(panel->columns[i].lo, panel->columns[i].hi),
-                                           samples[i].hi};
+                                           value, fmax(before, after) - value};
+    }
     qsort(dips, count, sizeof *dips, by_value);
     struct band *band = band_create(domain, f, BAND_NATURAL);
-    struct probe best = {NAN, HUGE_VAL};
+    struct probe best = {NAN, HUGE_VAL, 0};
     for (size_t i = 0; i < count && i < MOST_DIPS; i++) {
+        if (dips[i].value - 2 * dips[i].depth > best.value)
+            continue;
         struct probe bottom = descend(plotter, band, dips[i]);
         best = bottom.value < best.value ? bottom : best;
     }

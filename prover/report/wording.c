@@ -18,9 +18,9 @@ const char reading_guide[] =
     "Each verdict rests on a proof in the certificate, which the kernel of enclose replayed in "
     "interval arithmetic. Numbers are exact reals, and every enclosure is rounded outward. A "
     "statement is as stated if it was claimed and is proved, was said to be false and is refuted, "
-    "or asked for a value and is computed. No proof uses an assumption. An estimate or a "
-    "suggestion is a guide for "
-    "the reader, and no verdict depends on it.";
+    "or asked for a value and is computed. No proof uses an assumption. Estimates, suggestions and "
+    "approximate margins are guides for the reader: they are not certified, and no verdict depends "
+    "on them.";
 
 /* Titles such as "Paper: lemmas" and "Paper: tables" give the report their common part. */
 const char *report_title(const struct report *report)

@@ -1,0 +1,96 @@
+/* The command's inputs, outputs and exit statuses. */
+#include "report/sample.h"
+
+TestSuite(command, .init = folder_enter, .fini = folder_leave);
+
+Test(command, the_digest_and_the_command_are_those_of_the_saved_certificate)
+{
+    file_write("it's mine.claims", sample_claims);
+    EXITS(0, ENCLOSE("report", "it's mine.claims", "-o", "a.md"));
+    const char *report = file_read("a.md");
+    ASSERT_HAS(report, text_between(EXITS(0, RUN("sha256sum", "a.md.cert")).out, "", " "));
+    const char *arguments = text_between(report, "    enclose-check ", "\n");
+    ASSERT_HAS(EXITS(0, SHELL(arena_format(&test_arena, "\"$1\" %s", arguments))).out,
+               "and matches");
+    EXITS(0, ENCLOSE("prove", "it's mine.claims", "-o", "proved.cert"));
+    cr_assert_str_eq(file_read("proved.cert"), file_read("a.md.cert"));
+}
+
+Test(command, a_certificate_is_reported_as_it_is)
+{
+    file_write("a.claims", sample_claims);
+    EXITS(0, ENCLOSE("prove", "a.claims", "--only", "tighter", "-o", "part.cert"));
+    EXITS(0, ENCLOSE("report", "part.cert", "-o", "a.html"));
+    const char *page = file_read("a.html");
+    ASSERT_HAS(page, "4 of 5 statements are not settled.");
+    ASSERT_HAS(page, "Omitted from the certificate: 4");
+    ASSERT_HAS(page, "<dt>Counterexample</dt>");
+    ASSERT_LACKS(page, ">proved<");
+    cr_assert_str_eq(folder_listing(), "a.claims a.html part.cert ");
+}
+
+Test(command, a_rejected_certificate_leaves_the_old_report)
+{
+    file_write("a.claims", sample_claims);
+    file_write("a.html", "old");
+    static const char *const edits[][2] = {
+        {"0.368", "0.367"}, {"\nend\n", "\n"}, {"\nqed\n", "\n"}, {"\nrefuted\n", "\nproved\n"}};
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
+        EXITS(0, ENCLOSE("prove", "a.claims", "--force"));
+        file_edit("a.cert", edits[i][0], edits[i][1]);
+        ASSERT_HAS(EXITS(1, ENCLOSE("report", "a.cert", "-o", "a.html")).err, "is rejected");
+        cr_assert_str_eq(file_read("a.html"), "old");
+    }
+}
+
+Test(command, several_files_make_one_report)
+{
+    file_write("a.claims", "title \"Paper: one\" claim c: e < pi");
+    file_write("b.claims", "title \"Paper: two\" claim c: pi < 4");
+    EXITS(0, ENCLOSE("prove", "b.claims"));
+    EXITS(0, ENCLOSE("report", "a.claims", "b.cert", "-o", "both.html"));
+    const char *page = file_read("both.html");
+    ASSERT_HAS(page, "<h1>Paper</h1>");
+    ASSERT_HAS(page, "All 2 statements are as stated.");
+    ASSERT_HAS(page, "enclose-check both.html.1.cert --claims a.claims");
+    ASSERT_HAS(page, "enclose-check b.cert");
+}
+
+Test(command, standard_input_may_be_either_kind)
+{
+    file_write("a.claims", "claim c: e < pi");
+    EXITS(0, SHELL("\"$0\" report - -o a.md < a.claims && \"$0\" report - -o b.md < a.md.cert"));
+    ASSERT_HAS(file_read("a.md"), "| `c` | proved |");
+    ASSERT_HAS(file_read("b.md"), "| `c` | proved |");
+}
+
+Test(command, bad_usage_writes_nothing)
+{
+    file_write("a.claims", "claim c: e < pi");
+    file_write("bad.claims", "claim c: e <");
+    file_write("notes.md", "claim c: e < pi");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "a.claims")).err, ".html, .md or .tex");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "a.claims", "-o", "a.pdf")).err, ".html, .md or .tex");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "a.claims", "-o", "no/a.md")).err, "cannot write");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "no.cert", "-o", "a.md")).err, "cannot read");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "a.claims", "bad.claims", "-o", "a.md")).err,
+               "bad.claims:1");
+    ASSERT_HAS(EXITS(2, ENCLOSE("report", "notes.md", "-o", "notes.md")).err, "overwrite");
+    cr_assert_str_eq(folder_listing(), "a.claims bad.claims notes.md ");
+}
+
+Test(command, the_report_does_not_depend_on_the_threads)
+{
+    file_write("a.claims", sample_claims);
+    EXITS(0, ENCLOSE("report", "a.claims", "-o", "a.html", "--threads", "1"));
+    const char *alone = file_read("a.html");
+    EXITS(0, ENCLOSE("report", "a.claims", "-o", "a.html", "--threads", "3"));
+    cr_assert_str_eq(file_read("a.html"), alone);
+}
+
+Test(command, the_checker_links_none_of_it)
+{
+    ASSERT_HAS(EXITS(0, RUN("nm", "--defined-only", enclose_program)).out, " report_command\n");
+    const char *checker = EXITS(0, RUN("nm", checker_program)).out;
+    cr_assert_not(strstr(checker, " report_command\n") || strstr(checker, "SHA256"));
+}
