@@ -145,5 +145,5 @@ struct box_map *box_map_read(enum rule_name rule, const struct application *step
             return NULL;
     }
     read_subtree(&mapper, root, 0);
-    return map;
+    return map->tile_count > 1 ? map : NULL;
 }

@@ -71,8 +71,7 @@ static void write_map(FILE *out, const struct box_map *map, size_t trees)
     for (enum tile_kind kind = 0; kind < TILE_KINDS; kind++)
         if (used[kind])
             fprintf(out, "<li><i class=\"tile t%d\"></i>%s</li>", kind, tile_legends[kind]);
-    fprintf(out, "</ul>%zu box%s, from line %zu of the certificate.", map->leaf_count,
-            map->leaf_count == 1 ? "" : "es", map->line);
+    fprintf(out, "</ul>%zu boxes, from line %zu of the certificate.", map->leaf_count, map->line);
     if (trees > 1)
         fprintf(out, " This is one of the proof's %zu trees, each for its own case or bound.",
                 trees);

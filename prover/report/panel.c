@@ -101,6 +101,19 @@ static bool is_wider(const struct panel *panel, struct span value, double share)
            value.hi > panel->y.lo;
 }
 
+/* Whether rounding blurs most of some function even at single points. */
+static bool is_noise(const struct panel *panel, struct span *const *samples, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t blurred = 0;
+        for (size_t j = 0; j < panel->column_count; j++)
+            blurred += is_wider(panel, samples[i][j], padding);
+        if (2 * blurred > panel->column_count)
+            return true;
+    }
+    return false;
+}
+
 /* The columns whose enclosures are much wider than the function's slope accounts for. */
 static size_t find_loose(const struct panel *panel, const struct span *samples,
                          const struct span *values, size_t *places)
@@ -171,7 +184,7 @@ bool panel_fill(struct panel *panel, const struct domain *domain, const struct s
     struct span *samples[MOST_SIDES];
     for (size_t i = 0; i < count; i++)
         samples[i] = panel_sample(panel, domain, functions[i].value);
-    if (!choose_scale(panel, samples, count))
+    if (!choose_scale(panel, samples, count) || is_noise(panel, samples, count))
         return false;
     bool visible = false;
     panel->curve_count = count;

@@ -12,7 +12,7 @@ enum {
     PROBES = 8,
     PROBE_ROUNDS = 10,
     MOST_DIPS = 40,
-    MOST_HALVINGS = 24,
+    MOST_HALVINGS = 20,
     SHOWN_INTEGERS = 28,
     NEIGHBOURS = 8
 };
@@ -78,6 +78,15 @@ static struct probe descend(const struct plotter *plotter, struct band *band, st
     return best;
 }
 
+/* Whether one number lies in all the samples, so that none is known to be less than another. */
+static bool is_level(const struct span *samples, size_t count)
+{
+    struct span common = {-HUGE_VAL, HUGE_VAL};
+    for (size_t i = 0; i < count; i++)
+        common = (struct span){fmax(common.lo, samples[i].lo), fmin(common.hi, samples[i].hi)};
+    return common.lo <= common.hi;
+}
+
 /* About where f is least in the panel, or NaN. Ripples may be close rivals, so each dip is tried
  * unless it is too shallow to hide a lower value between its samples. */
 static double lowest_point(const struct plotter *plotter, term f)
@@ -85,6 +94,8 @@ static double lowest_point(const struct plotter *plotter, term f)
     const struct domain *domain = &plotter->graph.domain;
     const struct panel *panel = &plotter->plot->whole;
     const struct span *samples = panel_sample(panel, domain, f);
+    if (is_level(samples, panel->column_count))
+        return NAN;
     struct probe *dips = ARENA_NEW(&domain->terms->arena, struct probe, panel->column_count + 1);
     size_t count = 0;
     for (size_t i = 0; i < panel->column_count; i++) {
@@ -207,25 +218,33 @@ static bool is_negligible(const struct plot *plot, struct span margin)
     return margin.lo <= 1e-13 * size && margin.hi >= -1e-13 * size;
 }
 
-/* Narrows the window until the margin at the mark is a fair share of the margins around it. */
-static struct span zoom_window(const struct plotter *plotter, struct span margin)
+/* How far to look in one direction, for the margin at the mark to be a fair share of those in view.
+ * Where the margin jumps, no distance is short enough, and the result is 0. */
+static double zoom_reach(const struct plotter *plotter, struct band *band, double margin,
+                         double reach)
 {
-    const struct plot *plot = plotter->plot;
-    struct span whole = plot->whole.x;
-    double x = plot->mark_x;
-    if (plotter->graph.domain.axis.variable->integer)
-        return (struct span){fmax(x - NEIGHBOURS, whole.lo), fmin(x + NEIGHBOURS, whole.hi)};
-    struct band *band = band_create(&plotter->graph.domain, plotter->margin, BAND_NATURAL);
-    double reach = (whole.hi - whole.lo) / 4;
-    for (unsigned i = 0; i < MOST_HALVINGS && !is_negligible(plot, margin); i++) {
-        double left = x - reach / 2 > whole.lo ? band_at(band, x - reach).hi : NAN;
-        double right = x + reach / 2 < whole.hi ? band_at(band, x + reach).hi : NAN;
-        double change = fmin(fabs(left - margin.hi), fabs(right - margin.hi));
-        if (!(change > zoom_growth * fabs(margin.hi)))
-            break;
+    for (unsigned i = 0; i < MOST_HALVINGS; i++) {
+        double there = band_at(band, plotter->plot->mark_x + reach).hi;
+        if (fabs(there - margin) <= zoom_growth * fabs(margin))
+            return reach;
         reach /= 2;
     }
-    return (struct span){fmax(x - reach, whole.lo), fmin(x + reach, whole.hi)};
+    return 0;
+}
+
+static struct span zoom_window(const struct plotter *plotter, struct span margin)
+{
+    const struct domain *domain = &plotter->graph.domain;
+    struct span whole = plotter->plot->whole.x;
+    double x = plotter->plot->mark_x;
+    double reach = domain->axis.variable->integer ? NEIGHBOURS : (whole.hi - whole.lo) / 4;
+    struct span window = {fmax(x - reach, whole.lo), fmin(x + reach, whole.hi)};
+    if (domain->axis.variable->integer || is_negligible(plotter->plot, margin))
+        return window;
+    struct band *band = band_create(domain, plotter->margin, BAND_NATURAL);
+    double left = zoom_reach(plotter, band, margin.hi, window.lo - x);
+    double right = zoom_reach(plotter, band, margin.hi, window.hi - x);
+    return left < right ? (struct span){x + left, x + right} : window;
 }
 
 static void add_zoom(struct plotter *plotter, struct span margin)
@@ -277,8 +296,11 @@ bool plot_make(struct entry *entry, struct terms *terms, bool has_margin)
     plot->uses_closed_form = graph->uses_closed_form;
     panel_init(&plot->whole, &graph->domain, window, &entry->arena);
     place_mark(&plotter, witness);
-    if (!panel_fill(&plot->whole, &graph->domain, graph->curves, graph->curve_count, &entry->arena))
+    if (!panel_fill(&plot->whole, &graph->domain, graph->curves, graph->curve_count,
+                    &entry->arena)) {
+        entry->figure_note = "No plot: the range or the values are beyond the plot's resolution.";
         return false;
+    }
     plot->is_identity = graph->is_equation && entry->finding.verdict == VERDICT_PROVED;
     bool measured = plot->mark && plotter.margin;
     struct span margin =

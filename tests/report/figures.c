@@ -90,6 +90,14 @@ Test(figures, a_counterexample_is_marked_however_far_out)
     ASSERT_HAS(page, "The range goes on beyond the plot");
 }
 
+Test(figures, rounding_noise_is_not_drawn)
+{
+    const char *page =
+        report_of("claim c: forall x in [1e-9, 2e-9]: abs(exp(x) - 1 - x) <= 3e-18", "a.html", 0);
+    ASSERT_HAS(page, "No plot: ");
+    ASSERT_LACKS(page, "<figure>");
+}
+
 Test(figures, integers_are_points)
 {
     const char *page = report_of("claim c: forall n in 1..9: n/2^n <= 0.6", "a.html", 0);
