@@ -19,11 +19,10 @@ static void release_certificate(void *resource)
 }
 
 /* Finds where the proof lies, so that proofs can be read side by side. */
-static bool locate_proof(struct entry *entry, struct lines *lines, char *text,
-                         struct diagnostic *error)
+static bool locate_proof(struct entry *entry, struct lines *lines, struct diagnostic *error)
 {
     long start = ftell(lines->file);
-    entry->proof = (struct excerpt){text + start, 0, lines->number};
+    entry->proof = (struct excerpt){entry->audit->certificate.text + start, 0, lines->number};
     const char *line = "";
     while (line && strcmp(line, "qed") != 0)
         line = lines_next(lines, error);
@@ -31,7 +30,7 @@ static bool locate_proof(struct entry *entry, struct lines *lines, char *text,
     return line;
 }
 
-static bool read_entry(struct audit *audit, struct certificate *certificate, struct entry *entry,
+static bool read_entry(struct certificate *certificate, struct entry *entry,
                        struct diagnostic *error)
 {
     enum entry_kind kind = ENTRY_OMITTED;
@@ -43,8 +42,7 @@ static bool read_entry(struct audit *audit, struct certificate *certificate, str
     entry->group = kind == ENTRY_OMITTED ? GROUP_OMITTED : GROUP_UNDECIDED;
     if (kind == ENTRY_UNDECIDED)
         entry->finding.reason = "the certificate holds no proof";
-    return kind != ENTRY_PROOF ||
-           locate_proof(entry, &certificate->lines, audit->certificate.text, error);
+    return kind != ENTRY_PROOF || locate_proof(entry, &certificate->lines, error);
 }
 
 static bool replay_entry(const struct audit *audit, struct entry *entry, struct diagnostic *error)
@@ -123,7 +121,7 @@ bool audit_build(struct audit *audit, const struct outcome *outcomes, int thread
         struct entry *entry = &audit->entries[i];
         *entry = (struct entry){audit, i + 1, .statement = &document->statements[i]};
         arena_adopt(arena, &entry->arena);
-        if (!read_entry(audit, certificate, entry, error))
+        if (!read_entry(certificate, entry, error))
             return false;
     }
     definitions_assign(audit);

@@ -5,7 +5,7 @@
 
 TestSuite(readers, .init = folder_enter, .fini = folder_leave);
 
-#define APPENDIX SOURCE_ROOT "/certs/coupling-appendix/"
+static const char appendix[] = SOURCE_ROOT "/certs/coupling-appendix";
 
 /* Added to a copy of the page, to print what the browser made of it. */
 static const char probe[] =
@@ -34,8 +34,8 @@ static void require_program(const char *name)
 static const char *report_with_appendix(const char *name)
 {
     file_write("a.claims", sample_claims);
-    EXITS(0, ENCLOSE("report", "a.claims", APPENDIX "appendix-numerics.claims",
-                     APPENDIX "appendix-lemmas.claims", "-o", name));
+    EXITS(0, RUN("sh", "-c", "\"$0\" report a.claims \"$1\"/*.cert -o \"$2\"", enclose_program,
+                 appendix, name));
     return file_read(name);
 }
 
