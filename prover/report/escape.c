@@ -2,6 +2,7 @@
 
 #include "output/printable.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include <utf8proc.h>
@@ -225,9 +226,23 @@ void escape_markdown(FILE *out, const char *text)
     arena_clear(&scratch);
 }
 
+/* A mark that follows its letter, for want of one character for both, goes before it in TeX. */
 void escape_latex(FILE *out, const char *text)
 {
-    put_all(out, text, put_latex);
+    struct arena scratch = {0};
+    for (const char *rest = printable(&scratch, text); *rest;) {
+        int32_t code = next_character(&rest);
+        const char *beyond = rest;
+        const char *accent = *rest && code <= '~' && isalpha(code)
+                                 ? look_up(SYMBOLS(accents), next_character(&beyond))
+                                 : NULL;
+        if (accent)
+            fprintf(out, "%s{%c}", accent, code);
+        else
+            put_latex(out, code);
+        rest = accent ? beyond : rest;
+    }
+    arena_clear(&scratch);
 }
 
 void escape_latex_math(FILE *out, const char *text)

@@ -28,7 +28,7 @@ const char html_style[] =
     ".group{margin:.6rem 0;padding:.1rem 0 .1rem .85rem;border-left:4px solid var(--tone)}\n"
     ".group h2{font-size:1rem;margin:0;color:var(--tone)}\n"
     ".group ul{list-style:none;margin:0;padding:0}\n"
-    ".group li{margin:.1rem 0}\n"
+    ".group li{margin:.3rem 0}.group .names li{margin:.1rem 0}\n"
     ".names{display:flex;flex-wrap:wrap;gap:0 1rem}\n"
     "nav ul{margin:.4rem 0;padding-left:1.2rem}\n"
     "article{padding:.9rem 0;border-top:1px solid var(--rule)}\n"

@@ -225,7 +225,9 @@ static double zoom_reach(const struct plotter *plotter, struct band *band, doubl
 {
     for (unsigned i = 0; i < MOST_HALVINGS; i++) {
         double there = band_at(band, plotter->plot->mark_x + reach).hi;
-        if (fabs(there - margin) <= zoom_growth * fabs(margin))
+        double between = band_at(band, plotter->plot->mark_x + reach / 2).hi;
+        double limit = zoom_growth * fabs(margin);
+        if (fabs(there - margin) <= limit && fabs(between - margin) <= limit)
             return reach;
         reach /= 2;
     }

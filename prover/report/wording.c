@@ -29,10 +29,13 @@ const char *report_title(const struct report *report)
     if (report->count == 1)
         return first;
     size_t length = strcspn(first, ":");
-    for (size_t i = 1; i < report->count; i++)
-        if (!length || strncmp(report->audits[i].title, first, length + 1) != 0)
-            return "Audit of numerical claims";
-    return arena_copy(report->arena, first, length);
+    size_t sharing = 0;
+    for (size_t i = 0; length && i < report->count; i++)
+        sharing += strncmp(report->audits[i].title, first, length + 1) == 0;
+    if (2 * sharing <= report->count)
+        return "Audit of numerical claims";
+    return arena_format(report->arena, "%.*s%s", (int)length, first,
+                        sharing < report->count ? ", and other claims" : "");
 }
 
 struct entry_list report_group(const struct report *report, enum group group)

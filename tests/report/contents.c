@@ -24,6 +24,7 @@ Test(contents, notes_stay_text_in_latex)
 {
     const char *source = report_of(sample_claims, "a.tex", 0);
     ASSERT_HAS(source, "a\\textless{}b \\& 5\\% of \\textbackslash{}input\\{x\\} \\textbar{} ");
+    ASSERT_HAS(source, "by \\={R}, says {[U+9648]}");
     ASSERT_HAS(source, "Lemma \\#1 of Erd\\H{o}s");
     ASSERT_HAS(source, "\\ensuremath{\\varepsilon}\\textsubscript{0}");
     for (const char *at = source; *at; at++)

@@ -12,7 +12,7 @@ const char sample_claims[] =
     "claim ε₀: λ₁ < 0.37\n"
     "compute peak: max(x in [0, 5]: f(x)) within 1e-12\n"
     "compute disc: volume(u, v in [-1, 1] where u^2 + v^2 < 1) within 0.1\n"
-    "assume tail \"f decreases beyond 5, says 陈\"\n";
+    "assume tail \"f decreases beyond 5 by R\u0304, says 陈\"\n";
 
 const char *report_of(const char *claims, const char *name, int status)
 {
