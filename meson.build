@@ -15,6 +15,7 @@ shared_libraries = [
   dependency('gmp'),
   dependency('libutf8proc'),
   dependency('jansson'),
+  dependency('libmd'),
   cc.find_library('m'),
   dependency('threads'),
   openmp,
@@ -29,7 +30,7 @@ numeric = headers
 
 # Each folder lists its own sources, and uses only the folders before it.
 foreach folder : ['base', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel', 'search',
-                  'output', 'cli']
+                  'output', 'cli', 'report']
   subdir('prover' / folder)
 endforeach
 
@@ -42,14 +43,14 @@ checker_library = static_library('enclose-checker',
   c_args: '-DENCLOSE_VERSION="@0@"'.format(meson.project_version()),
   include_directories: includes, dependencies: headers, link_with: trusted_library)
 prover_library = static_library('enclose-prover',
-  search_sources, writer_sources, prover_command_sources,
+  search_sources, writer_sources, prover_command_sources, report_sources,
   include_directories: includes, dependencies: headers,
   link_with: [checker_library, binary64_library])
 
 # Loading shared libraries takes longer than a small proof. libgomp refers to dlopen only for
 # offloading, which is never used; giving the name away spares the linker's warning.
 static_arguments = ['-static', '-fopenmp', '-Wl,--wrap=dlopen', '-Wl,--defsym=__wrap_dlopen=abort',
-                    '-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lm']
+                    '-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lmd', '-lm']
 links_statically = get_option('b_sanitize') == 'none' and cc.links(
   '#include <omp.h>\nint main(void) { return omp_get_max_threads(); }',
   args: static_arguments, name: 'static archives')

@@ -49,7 +49,7 @@ install_packages() {
 # Installs what a build needs, and the further packages given.
 install_for_build() {
     install_packages gcc libc6-dev meson ninja-build pkg-config libgmp-dev libmpfr-dev libmpfi-dev \
-        libjansson-dev libutf8proc-dev "$@"
+        libjansson-dev libutf8proc-dev libmd-dev "$@"
 }
 
 install_for_tests() {

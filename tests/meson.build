@@ -9,7 +9,7 @@ if not arb.found()
   arb = cc.find_library('arb', has_headers: 'arb.h', required: false)
 endif
 
-foreach folder : ['support', 'syntax', 'arith', 'prover', 'cli']
+foreach folder : ['support', 'syntax', 'arith', 'prover', 'cli', 'report']
   subdir(folder)
 endforeach
 
@@ -18,6 +18,7 @@ suites = {
   'arith': {'sources': arith_test_sources},
   'prover': {'sources': prover_test_sources},
   'cli': {'sources': [cli_test_sources, support_sources]},
+  'report': {'sources': [report_test_sources, support_sources]},
 }
 if arb.found()
   suites += {'oracle': {'sources': oracle_test_sources,

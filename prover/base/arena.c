@@ -85,6 +85,16 @@ void arena_defer(struct arena *arena, void (*release)(void *), void *resource)
     arena->cleanups = cleanup;
 }
 
+static void release_arena(void *arena)
+{
+    arena_clear(arena);
+}
+
+void arena_adopt(struct arena *arena, struct arena *other)
+{
+    arena_defer(arena, release_arena, other);
+}
+
 void arena_clear(struct arena *arena)
 {
     for (struct arena_cleanup *c = arena->cleanups; c; c = c->previous)

@@ -32,6 +32,8 @@ char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 
 /* Calls `release(resource)` when the arena is cleared, latest first. */
 void arena_defer(struct arena *arena, void (*release)(void *), void *resource);
+/* Clears `other`, which must last until then, when the arena is cleared. */
+void arena_adopt(struct arena *arena, struct arena *other);
 void arena_clear(struct arena *arena);
 
 /* realloc that never returns NULL. */

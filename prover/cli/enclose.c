@@ -1,11 +1,13 @@
 /* The program with all the commands. */
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "report/command.h"
 
 #include <signal.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&prove_command, &check_command, &eval_command};
+static const struct command *const commands[] = {&prove_command, &check_command, &eval_command,
+                                                 &report_command};
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
 

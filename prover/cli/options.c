@@ -14,6 +14,7 @@ static const struct known_option {
     const char *name, *value, *help;
 } known[] = {
     {OPTION_OUTPUT, 'o', "output", "CERT", "where the certificate goes (default: NAME.cert)"},
+    {OPTION_REPORT, 'o', "output", "REPORT", "where the report goes: a .html, .md or .tex file"},
     {OPTION_FORCE, 0, "force", NULL, "replace a certificate even with one that settles less"},
     {OPTION_ONLY, 0, "only", "NAME", "decide this statement alone; may be repeated"},
     {OPTION_CLAIMS, 0, "claims", "FILE", "require all of this file's statements, unchanged"},
@@ -88,6 +89,7 @@ static bool apply(struct options *options, const struct known_option *option, co
     case OPTION_TIMEOUT:
         return parse_timeout(&options->timeout, value, error);
     case OPTION_OUTPUT:
+    case OPTION_REPORT:
         options->output = value;
         return true;
     case OPTION_CLAIMS:

@@ -17,7 +17,8 @@ enum option_flag {
     OPTION_JSON = 1 << 8,
     OPTION_HELP = 1 << 9,
     OPTION_VERSION = 1 << 10,
-    OPTION_SIGNED_OPERAND = 1 << 11 /* "-x" is an operand, not an option */
+    OPTION_REPORT = 1 << 11,
+    OPTION_SIGNED_OPERAND = 1 << 12 /* "-x" is an operand, not an option */
 };
 
 struct options {

@@ -11,7 +11,7 @@
 /* Until this much time has passed, starting threads would cost more than it saves. */
 static const double warm_up_seconds = 0.001;
 
-/* A statement's finding, from when it is decided until its turn to be listed. */
+/* A statement's finding, which waits here for its turn to be listed. */
 struct slot {
     bool ready;
     struct finding finding; /* zero if the statement is passed over */
@@ -54,7 +54,6 @@ static void list_ready(struct schedule *schedule)
             listing_finding(schedule->listing, &slot->finding);
         else
             listing_pass_over(schedule->listing, &document->statements[schedule->listed]);
-        arena_clear(&slot->arena);
     }
     fflush(schedule->listing->terminal.out);
 }
@@ -71,7 +70,7 @@ static struct outcome decide(const struct schedule *schedule, const struct state
                                  &slot->finding);
     slot->finding.statement = statement;
     slot->finding.seconds = clock_seconds() - start;
-    return (struct outcome){standing_of(statement, slot->finding.verdict), proof};
+    return (struct outcome){standing_of(statement, slot->finding.verdict), proof, &slot->finding};
 }
 
 static void take_up(struct schedule *schedule, size_t index)
@@ -131,7 +130,9 @@ const struct outcome *decide_document(const struct document *document,
         .slots = ARENA_NEW(arena, struct slot, count),
     };
     take_up_all(&schedule);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         arena_defer(arena, free, schedule.outcomes[i].proof);
+        arena_adopt(arena, &schedule.slots[i].arena);
+    }
     return schedule.outcomes;
 }

@@ -7,6 +7,7 @@
 struct outcome {
     enum standing standing;
     char *proof; /* NULL unless the statement is settled */
+    const struct finding *finding;
 };
 
 /* There is one outcome for each statement. Errors stay in the stream. */
