@@ -1,32 +1,7 @@
 #include "kernel/decimal.h"
 
+#include <stdbool.h>
 #include <string.h>
-
-char *decimal_text(struct arena *arena, mpfr_srcptr x, int digits, mpfr_rnd_t direction)
-{
-    if (mpfr_zero_p(x) || mpfr_inf_p(x))
-        return arena_format(arena, "%s", mpfr_zero_p(x) ? "0" : mpfr_sgn(x) > 0 ? "oo" : "-oo");
-    size_t size = (size_t)digits + 40;
-    char *text = ARENA_NEW(arena, char, size);
-    mpfr_snprintf(text, size, "%.*R*g", digits, direction, x);
-    return text;
-}
-
-char *decimal_interval(struct arena *arena, mpfi_srcptr x, int digits)
-{
-    enum { TELLING_DIGITS = 3 };
-    mpfr_t width;
-    mpfr_init2(width, 32);
-    mpfr_sub(width, &x->right, &x->left, MPFR_RNDU);
-    if (mpfr_regular_p(width) && mpfr_regular_p(&x->right)) {
-        long shared = (mpfr_get_exp(&x->right) - mpfr_get_exp(width)) * 3 / 10;
-        shared = (shared < TELLING_DIGITS ? TELLING_DIGITS : shared) + TELLING_DIGITS;
-        digits = shared < digits ? (int)shared : digits;
-    }
-    mpfr_clear(width);
-    return arena_format(arena, "[%s, %s]", decimal_text(arena, &x->left, digits, MPFR_RNDD),
-                        decimal_text(arena, &x->right, digits, MPFR_RNDU));
-}
 
 /* `digits` times 10^exponent, with a point where that is short and an exponent elsewhere. */
 static char *place_point(struct arena *arena, const char *sign, const char *digits, long exponent)
@@ -45,6 +20,35 @@ static char *place_point(struct arena *arena, const char *sign, const char *digi
         return arena_format(arena, "%s0.%.*s%.*s", sign, (int)-before, zeros, length, digits);
     return arena_format(arena, "%s%c%s%.*se%ld", sign, *digits, length > 1 ? "." : "", length - 1,
                         digits + 1, before - 1);
+}
+
+char *decimal_text(struct arena *arena, mpfr_srcptr x, int digits, mpfr_rnd_t direction)
+{
+    if (mpfr_zero_p(x) || mpfr_inf_p(x))
+        return arena_format(arena, "%s", mpfr_zero_p(x) ? "0" : mpfr_sgn(x) > 0 ? "oo" : "-oo");
+    mpfr_exp_t exponent = 0;
+    char *text = mpfr_get_str(ARENA_NEW(arena, char, (size_t)digits + 8), &exponent, 10,
+                              (size_t)digits, x, direction);
+    bool negative = *text == '-';
+    return place_point(arena, negative ? "-" : "", text + negative, exponent - digits);
+}
+
+char *decimal_interval(struct arena *arena, mpfi_srcptr x, int digits)
+{
+    enum { TELLING_DIGITS = 3 };
+    mpfr_t width;
+    mpfr_init2(width, 32);
+    mpfr_sub(width, &x->right, &x->left, MPFR_RNDU);
+    if (mpfr_regular_p(width) && mpfr_regular_p(&x->right)) {
+        long shared = (mpfr_get_exp(&x->right) - mpfr_get_exp(width)) * 3 / 10;
+        shared = (shared < TELLING_DIGITS ? TELLING_DIGITS : shared) + TELLING_DIGITS;
+        digits = shared < digits ? (int)shared : digits;
+    }
+    if (mpfr_inf_p(width))
+        digits = 2 * TELLING_DIGITS;
+    mpfr_clear(width);
+    return arena_format(arena, "[%s, %s]", decimal_text(arena, &x->left, digits, MPFR_RNDD),
+                        decimal_text(arena, &x->right, digits, MPFR_RNDU));
 }
 
 char *decimal_exact(struct arena *arena, mpq_srcptr q)

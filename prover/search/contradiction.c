@@ -45,12 +45,12 @@ const struct proof *prove_empty(struct search *search, struct goal goal)
         return proof;
     struct branching branching;
     if (!branching_init(search, &branching, goal, BASE_PRECISION))
-        return fail_at(search, NULL);
+        return fail_at(search, goal.region, NULL);
     branching_run(search, &branching);
     if (branching.end == BRANCH_PROVED)
         return branching_proof(search, &branching, goal);
     if (branching.has_point)
-        fail_at(search,
+        fail_at(search, goal.region,
                 branching_point(search, &branching, branching.end == BRANCH_FALSE ? 0 : 1e-12));
     if ((search->falsified = branching.end == BRANCH_FALSE))
         return NULL;

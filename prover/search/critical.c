@@ -4,18 +4,52 @@
 #include "exact/normal.h"
 #include "exact/piecewise.h"
 #include "search/numbers.h"
+#include "search/ranges.h"
 #include "search/strategies.h"
 
 #include <math.h>
 
-enum { MEMBERSHIP_PRECISION = 384 };
+enum { MEMBERSHIP_PRECISION = 384, COMPLETION_FUEL = 1000 };
 
-const struct proof *fail_at(struct search *search, const struct pin *point)
+/* Gives the variables that the point leaves open values within their bounds, and if it can within
+ * the facts that tie them. */
+static const struct pin *completed(struct search *search, struct region *region,
+                                   const struct pin *point)
+{
+    struct terms *terms = search->terms;
+    for (size_t i = 0; i < region->variable_count; i++) {
+        term x = region->variables[i];
+        if (is_remainder(x) || value_named(search, point, x->name))
+            continue;
+        struct branching branching;
+        struct region *rest = region;
+        for (const struct pin *p = point; p; p = p->next)
+            rest = term_is_infinite(p->value) ? rest : region_replace(rest, p->variable, p->value);
+        /* Any point of the region refutes x < x - 1. */
+        if (has_relations(rest) &&
+            branching_init(search, &branching, goal_of(rest, LESS(x, SUB(x, terms->one))),
+                           BASE_PRECISION)) {
+            branching.budget = COMPLETION_FUEL;
+            branching_run(search, &branching);
+            for (const struct pin *p =
+                     branching.end == BRANCH_FALSE ? branching_point(search, &branching, 0) : NULL;
+                 p; p = p->next)
+                point = pin_add(search, point, p->variable, p->value);
+        }
+        if (!value_named(search, point, x->name))
+            point = pin_add(search, point, x,
+                            middle_of(terms, constant_end(search, rest, x, false).value,
+                                      constant_end(search, rest, x, true).value));
+    }
+    return point;
+}
+
+const struct proof *fail_at(struct search *search, struct region *region, const struct pin *point)
 {
     const struct pin *whole = search->pins;
     for (; point; point = point->next)
         whole = pin_add(search, whole, point->variable, point->value);
-    suspect_add(search, whole);
+    suspect_add(search, search->guessing ? whole : completed(search, region, whole));
     search->falsified = true;
     return NULL;
 }
@@ -60,7 +94,7 @@ const struct pin *critical_point(struct search *search, struct goal goal,
                 ? value == terms->zero
                 : sign == SIGN_NEGATIVE || (value == terms->zero && goal.claim->kind == TERM_LESS);
         if (fails && lies_in(search, goal.region, point)) {
-            fail_at(search, point);
+            fail_at(search, goal.region, point);
             return NULL;
         }
         if (sign == SIGN_NEAR_ZERO || sign == SIGN_NO_VALUE ||

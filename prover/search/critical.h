@@ -4,7 +4,7 @@
 #include "search/branch.h"
 
 /* Notes that the goal seems false at the point, and returns NULL. */
-const struct proof *fail_at(struct search *search, const struct pin *point);
+const struct proof *fail_at(struct search *search, struct region *region, const struct pin *point);
 bool is_infinite_point(const struct pin *point);
 bool lies_in(struct search *search, const struct region *region, const struct pin *point);
 

@@ -30,7 +30,7 @@ static const struct proof *prove_precisely(struct search *search, struct goal go
         const struct pin *anchor = polish(search, branching, margin, precision);
         if (constant_sign(search, term_at(search, margin, anchor)) == SIGN_NEGATIVE &&
             lies_in(search, goal.region, anchor))
-            return fail_at(search, anchor);
+            return fail_at(search, goal.region, anchor);
         branching_init(search, branching, goal, precision);
         for (size_t i = branching->problem.axis_count; i-- > 0; anchor = anchor->next)
             branching->problem.anchor[i] =
@@ -44,7 +44,7 @@ static const struct proof *prove_precisely(struct search *search, struct goal go
         if (branching->end == BRANCH_PROVED)
             return branching_proof(search, branching, goal);
         if (branching->end == BRANCH_FALSE)
-            return fail_at(search, branching_point(search, branching, 0));
+            return fail_at(search, goal.region, branching_point(search, branching, 0));
         if (branching->end != BRANCH_TIGHT || critical_point(search, goal, branching) ||
             search->falsified)
             return NULL;
@@ -170,17 +170,17 @@ const struct proof *prove_varying(struct search *search, struct goal goal)
         return NULL;
     const struct pin *rough = branching_point(search, &branching, 0);
     if (branching.end == BRANCH_FALSE)
-        return fail_at(search, rough);
+        return fail_at(search, goal.region, rough);
     const struct pin *critical = critical_point(search, goal, &branching);
     if (search->falsified)
         return NULL;
     if (!critical && branching_is_unbounded(&branching)) {
-        fail_at(search, branching_point(search, &branching, 1e-12));
+        fail_at(search, goal.region, branching_point(search, &branching, 1e-12));
         search->falsified = false;
         critical = point_at_infinity(search, &branching);
     }
     const struct pin *point = critical ? critical : branching_point(search, &branching, 1e-12);
-    fail_at(search, point);
+    fail_at(search, goal.region, point);
     search->falsified = false;
     note_obstacle(search, &branching,
                   critical ? critical : branching_point(search, &branching, 1e-6), critical);
