@@ -5,7 +5,9 @@ project('enclose', 'c',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE', '-Wconversion', '-ffp-contract=off', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Wconversion', '-ffp-contract=off', '-fvisibility=hidden',
+  language: 'c')
+version_argument = '-DENCLOSE_VERSION="@0@"'.format(meson.project_version())
 
 includes = include_directories('prover')
 openmp = dependency('openmp')
@@ -29,7 +31,7 @@ numeric = headers
 
 # Each folder lists its own sources, and uses only the folders before it.
 foreach folder : ['base', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel', 'search',
-                  'output', 'cli']
+                  'output', 'smt', 'library', 'cli']
   subdir('prover' / folder)
 endforeach
 
@@ -38,11 +40,11 @@ trusted_library = static_library('enclose-trusted',
   kernel_sources,
   include_directories: includes, dependencies: headers)
 checker_library = static_library('enclose-checker',
-  listing_sources, checker_command_sources,
-  c_args: '-DENCLOSE_VERSION="@0@"'.format(meson.project_version()),
+  listing_sources, verification_sources, checker_command_sources,
+  c_args: version_argument,
   include_directories: includes, dependencies: headers, link_with: trusted_library)
 prover_library = static_library('enclose-prover',
-  search_sources, writer_sources, prover_command_sources,
+  search_sources, writer_sources, smt_sources, agenda_sources, prover_command_sources,
   include_directories: includes, dependencies: headers,
   link_with: [checker_library, binary64_library])
 
@@ -67,5 +69,24 @@ enclose = executable('enclose', enclose_main,
 enclose_check = executable('enclose-check', enclose_check_main,
   include_directories: includes, dependencies: program_libraries, link_with: checker_library,
   install: true)
+
+# It takes from the archives only the objects that it calls, so the commands stay out.
+libenclose = shared_library('enclose', library_sources,
+  c_args: version_argument,
+  include_directories: includes, dependencies: shared_libraries, link_with: prover_library,
+  link_args: '-Wl,--version-script=' + meson.project_source_root() / library_exports,
+  link_depends: library_exports,
+  version: meson.project_version(), install: true)
+install_headers(library_header)
+import('pkgconfig').generate(name: 'enclose', libraries: ['-L${libdir}', '-lenclose'],
+  description: 'Proves numerical claims, and checks their certificates')
+
+install_man('docs/man/enclose.1', 'docs/man/enclose-check.1', 'docs/man/enclose.3')
+completions = get_option('datadir') / 'bash-completion' / 'completions'
+foreach program : ['enclose', 'enclose-check']
+  install_data('docs/completion.bash', rename: program, install_dir: completions)
+endforeach
+install_subdir('docs', exclude_directories: 'man', exclude_files: 'completion.bash',
+  strip_directory: true, install_dir: get_option('datadir') / 'doc' / 'enclose')
 
 subdir('tests')

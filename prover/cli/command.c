@@ -16,9 +16,11 @@ struct call {
 
 enum exit_status exit_status_of(const struct tally *tally)
 {
-    if (tally->statements[STANDING_NOT_AS_STATED])
-        return EXIT_NOT_AS_STATED;
-    return tally->statements[STANDING_UNDECIDED] ? EXIT_UNDECIDED : EXIT_AS_STATED;
+    static const enum exit_status statuses[STANDINGS] = {[STANDING_UNDECIDED] = EXIT_UNDECIDED,
+                                                         [STANDING_NOT_AS_STATED] =
+                                                             EXIT_NOT_AS_STATED,
+                                                         [STANDING_AS_STATED] = EXIT_AS_STATED};
+    return statuses[tally_standing(tally)];
 }
 
 static enum exit_status refuse(struct diagnostic *error)

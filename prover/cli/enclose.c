@@ -5,7 +5,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&prove_command, &check_command, &eval_command};
+static const struct command *const commands[] = {&prove_command, &check_command, &eval_command,
+                                                 &translate_command};
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
 
@@ -15,7 +16,7 @@ static void print_overview(void)
          "Prove or refute numerical claims, with certificates that a small checker replays.\n\n"
          "Commands:");
     for (size_t i = 0; i < COMMANDS; i++)
-        printf("  %-6s %s\n", commands[i]->name, commands[i]->summary);
+        printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
     puts("\n'enclose COMMAND --help' lists the options, and 'enclose --version' the version.\n\n"
          "A claims file:\n"
          "  let f(x) = x*exp(-x)\n"

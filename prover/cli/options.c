@@ -1,12 +1,14 @@
 #include "cli/options.h"
 
+#include "library/agenda.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_TIMEOUT = 60, MAX_DIGITS = 30000, MAX_THREADS = 1024, HELP_COLUMN = 24 };
+enum { MAX_DIGITS = 30000, HELP_COLUMN = 24 };
 
 static const struct known_option {
     enum option_flag flag;

@@ -1,5 +1,6 @@
 /* The command that decides claims files and writes their certificates. */
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/interrupt.h"
 #include "cli/precedent.h"
 #include "cli/schedule.h"
@@ -8,11 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char claims_suffix[] = ".claims";
-
 struct job {
     const char *path;
-    struct document document;
+    struct input input;
     bool certifies;
     struct destination destination;
 };
@@ -53,8 +52,8 @@ static bool load_documents(struct run *run)
     for (size_t i = 0; i < run->options->operand_count; i++) {
         struct job *job = &run->jobs[i];
         job->path = run->options->operands[i];
-        arena_defer(&run->arena, release_document, &job->document);
-        if (!document_load(&job->document, job->path, &loader, run->error))
+        arena_defer(&run->arena, release_document, &job->input.document);
+        if (!input_load(&job->input, job->path, &loader, run->error))
             return false;
     }
     return true;
@@ -74,7 +73,7 @@ static bool check_selection(const struct run *run)
         struct options one = {.only = &run->options->only[i], .only_count = 1};
         bool found = false;
         for (size_t j = 0; j < run->options->operand_count; j++)
-            found |= selects_any(&run->jobs[j].document, &one);
+            found |= selects_any(&run->jobs[j].input.document, &one);
         if (!found)
             return diagnose(run->error, "no claim, refute or compute statement is named '%s'",
                             one.only[0]);
@@ -82,11 +81,21 @@ static bool check_selection(const struct run *run)
     return true;
 }
 
-/* The length of the path without ".claims". */
-static size_t stem_length(const char *path)
+/* The length of the path without ".claims" or ".smt2". */
+static int stem_length(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, claims_suffix) == 0 ? (size_t)(dot - path) : strlen(path);
+    bool known = dot && (strcmp(dot, ".claims") == 0 || strcmp(dot, ".smt2") == 0);
+    return (int)(known ? (size_t)(dot - path) : strlen(path));
+}
+
+/* A script leaves NAME.cert to NAME.claims, if there is such a file. */
+static const char *default_name(struct arena *arena, const struct job *job)
+{
+    const char *stem = arena_copy(arena, job->path, (size_t)stem_length(job->path));
+    bool taken =
+        job->input.script.claims && access(arena_format(arena, "%s.claims", stem), F_OK) == 0;
+    return arena_format(arena, "%s.cert", taken ? job->path : stem);
 }
 
 /* NULL if the job gets no certificate. */
@@ -98,9 +107,9 @@ static const char *certificate_name(struct run *run, const struct job *job)
     struct stat status;
     bool on_disk = strcmp(job->path, "-") != 0 && strcmp(job->path, "/dev/stdin") != 0 &&
                    stat(job->path, &status) == 0 && S_ISREG(status.st_mode);
-    if (!on_disk || options->only_count || !selects_any(&job->document, options))
+    if (!on_disk || options->only_count || !selects_any(&job->input.document, options))
         return NULL;
-    return arena_format(&run->arena, "%.*s.cert", (int)stem_length(job->path), job->path);
+    return default_name(&run->arena, job);
 }
 
 static bool plan_destination(struct run *run, struct destination *destination, const char *name)
@@ -111,7 +120,7 @@ static bool plan_destination(struct run *run, struct destination *destination, c
         if (destination_replaces(destination, &run->inputs[i]))
             return diagnose(run->error, "the certificate would overwrite the input %s", name);
     return !name[stem_length(name)] ||
-           diagnose(run->error, "%s is the name of a claims file, not of a certificate", name);
+           diagnose(run->error, "%s is the name of an input, not of a certificate", name);
 }
 
 static bool plan_certificates(struct run *run)
@@ -146,10 +155,10 @@ static bool save(struct run *run, struct job *job, const struct outcome *outcome
     struct destination *destination = &job->destination;
     struct precedent precedent = {0};
     if (destination->kind == DESTINATION_EXISTING && !run->options->force)
-        precedent = precedent_weigh(destination->path, &job->document, outcomes,
+        precedent = precedent_weigh(destination->path, &job->input.document, outcomes,
                                     run->options->output != NULL);
     if (!precedent.lost)
-        return write_certificate(run, destination, &job->document, outcomes);
+        return write_certificate(run, destination, &job->input.document, outcomes);
 
     terminal_say(stderr, "Kept the old %s, which does better on %s. --force replaces it.",
                  destination->name, precedent.lost->name);
@@ -157,18 +166,44 @@ static bool save(struct run *run, struct job *job, const struct outcome *outcome
         return true;
     struct destination aside;
     if (!plan_destination(run, &aside, arena_format(&run->arena, "%s.new", destination->name)) ||
-        !write_certificate(run, &aside, &job->document, outcomes))
+        !write_certificate(run, &aside, &job->input.document, outcomes))
         return false;
     terminal_say(stderr, "This run does better on others, so its certificate is in %s.",
                  aside.name);
     return true;
 }
 
+struct answers {
+    const struct script *script;
+    struct listing *listing;
+};
+
+static void answer(void *data, const struct statement *statement, struct finding *finding)
+{
+    const struct answers *answers = data;
+    if (finding)
+        listing_answer(answers->listing, script_answer(answers->script, finding), finding);
+    else
+        listing_pass_over(answers->listing, statement);
+}
+
+static const struct outcome *decide_job(const struct job *job, const struct options *options,
+                                        struct listing *listing, struct arena *arena)
+{
+    const struct input *input = &job->input;
+    if (!input->script.claims) {
+        listing_document(listing, &input->document, job->path);
+        return decide_document(&input->document, options, listing, arena);
+    }
+    listing_script(listing, job->path, options->operand_count > 1);
+    struct answers answers = {&input->script, listing};
+    return decide_for((struct recipient){answer, &answers}, &input->document, options, arena);
+}
+
 static bool prove_job(struct run *run, struct job *job, struct listing *listing)
 {
     struct arena arena = {0};
-    listing_document(listing, &job->document, job->path);
-    const struct outcome *outcomes = decide_document(&job->document, run->options, listing, &arena);
+    const struct outcome *outcomes = decide_job(job, run->options, listing, &arena);
     bool saved = true;
     if (job->certifies && interrupt_signal())
         terminal_say(stderr, "Interrupted, so %s is not written.", job->destination.name);
@@ -182,7 +217,10 @@ static enum exit_status prove_jobs(struct run *run)
 {
     bool stdout_taken = run->jobs[0].destination.kind == DESTINATION_STANDARD_OUTPUT;
     struct listing listing;
-    listing_init(&listing, stdout_taken ? stderr : stdout, LAYOUT_NAMES, run->options->json);
+    enum terminal_layout layout = LAYOUT_BARE; /* a solver's output has no summary */
+    for (size_t i = 0; i < run->options->operand_count; i++)
+        layout = run->jobs[i].input.script.claims ? layout : LAYOUT_NAMES;
+    listing_init(&listing, stdout_taken ? stderr : stdout, layout, run->options->json);
     bool saved = true;
     for (size_t i = 0; saved && i < run->options->operand_count; i++)
         saved = prove_job(run, &run->jobs[i], &listing);
@@ -209,8 +247,9 @@ const struct command prove_command = {
     .many_operands = true,
     .options =
         OPTION_OUTPUT | OPTION_FORCE | OPTION_ONLY | OPTION_TIMEOUT | OPTION_THREADS | OPTION_JSON,
-    .summary = "Decide each statement of a claims file, and write the certificate.",
+    .summary = "Decide claims files or SMT-LIB scripts, and write their certificates.",
     .examples = "  enclose prove paper.claims\n"
-                "  enclose prove paper.claims --only lemma3 --timeout 600 -o lemma3.cert\n",
+                "  enclose prove paper.claims --only lemma3 --timeout 600 -o lemma3.cert\n"
+                "  enclose prove query.smt2\n",
     .run = run_prove,
 };

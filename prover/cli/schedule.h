@@ -1,14 +1,17 @@
-/* Decides the statements of a document, several at a time, and lists them in order. */
+/* Decides the statements of a document as the options say, with progress, until Ctrl-C. */
 #pragma once
 
 #include "cli/options.h"
+#include "library/agenda.h"
 #include "output/listing.h"
-#include "output/writer.h"
 
 /* Returns an outcome for each statement. `arena` owns them and their proofs. */
 const struct outcome *decide_document(const struct document *document,
                                       const struct options *options, struct listing *listing,
                                       struct arena *arena);
+/* The same, for findings that are not simply listed. */
+const struct outcome *decide_for(struct recipient recipient, const struct document *document,
+                                 const struct options *options, struct arena *arena);
 
 /* Whether this is a statement to decide, and --only does not leave it out. */
 bool is_selected(const struct statement *statement, const struct options *options);

@@ -1,11 +1,10 @@
 #include "cli/stack.h"
 
+#include "library/isolation.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/resource.h>
-
-/* Address space only: a page costs memory when it is first touched. */
-enum { STACK_BYTES = 256 << 20 };
 
 static void enlarge_new_stacks(void)
 {

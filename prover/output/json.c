@@ -53,6 +53,14 @@ void results_add_finding(json_t *results, const struct finding *finding, const c
     json_object_set_new(item, "seconds", json_real(finding->seconds));
 }
 
+void results_add_answer(json_t *results, const char *answer, const struct finding *finding,
+                        const char *path)
+{
+    results_add_finding(results, finding, path);
+    const json_t *list = json_object_get(results, "results");
+    set_text(json_array_get(list, json_array_size(list) - 1), "answer", answer);
+}
+
 void results_add_assumption(json_t *results, const struct statement *statement, const char *path)
 {
     json_t *item = add_named(results, "assumptions", statement);

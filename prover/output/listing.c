@@ -44,6 +44,22 @@ void listing_pass_over(struct listing *listing, const struct statement *statemen
         terminal_assumption(&listing->terminal, statement);
 }
 
+void listing_script(struct listing *listing, const char *path, bool with_heading)
+{
+    listing->path = path;
+    if (!listing->json && with_heading)
+        terminal_say(listing->terminal.out, "; %s", path);
+}
+
+void listing_answer(struct listing *listing, const char *answer, const struct finding *finding)
+{
+    listing->tally.statements[standing_of(finding->statement, finding->verdict)]++;
+    if (listing->json)
+        results_add_answer(listing->json, answer, finding, listing->path);
+    else
+        terminal_answer(&listing->terminal, answer, finding);
+}
+
 void listing_finish(struct listing *listing)
 {
     if (listing->json)

@@ -19,6 +19,10 @@ void listing_finding(struct listing *listing, const struct finding *finding);
 /* A statement that was not taken up: an assumption, or one that was left out. */
 void listing_pass_over(struct listing *listing, const struct statement *statement);
 
+/* The same for an SMT-LIB script, whose findings come with "sat", "unsat" or "unknown". */
+void listing_script(struct listing *listing, const char *path, bool with_heading);
+void listing_answer(struct listing *listing, const char *answer, const struct finding *finding);
+
 /* One of these ends a listing. */
 void listing_finish(struct listing *listing);
 void listing_reject(struct listing *listing, const struct diagnostic *error);

@@ -9,3 +9,10 @@ enum standing standing_of(const struct statement *statement, enum verdict verdic
                      (statement->kind == STATEMENT_COMPUTE && verdict == VERDICT_COMPUTED);
     return as_stated ? STANDING_AS_STATED : STANDING_NOT_AS_STATED;
 }
+
+enum standing tally_standing(const struct tally *tally)
+{
+    if (tally->statements[STANDING_NOT_AS_STATED])
+        return STANDING_NOT_AS_STATED;
+    return tally->statements[STANDING_UNDECIDED] ? STANDING_UNDECIDED : STANDING_AS_STATED;
+}

@@ -18,3 +18,5 @@ struct tally {
 };
 
 enum standing standing_of(const struct statement *statement, enum verdict verdict);
+/* Of all together: one that is not as stated outweighs one that is undecided. Never omitted. */
+enum standing tally_standing(const struct tally *tally);

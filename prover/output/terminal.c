@@ -32,11 +32,16 @@ struct row {
     struct arena arena;
 };
 
+bool terminal_is_capable(FILE *out)
+{
+    const char *kind = getenv("TERM");
+    return !(kind && strcmp(kind, "dumb") == 0) && isatty(fileno(out));
+}
+
 static bool wants_colour(FILE *out)
 {
     const char *refusal = getenv("NO_COLOR");
-    const char *kind = getenv("TERM");
-    return !(refusal && *refusal) && !(kind && strcmp(kind, "dumb") == 0) && isatty(fileno(out));
+    return !(refusal && *refusal) && terminal_is_capable(out);
 }
 
 static void row_text(struct row *row, const char *colour, const char *text)
@@ -122,12 +127,17 @@ void terminal_document(struct terminal *terminal, const struct document *documen
         heading(terminal, path, NULL);
 }
 
+static const char *binding_text(struct arena *arena, const struct binding *binding)
+{
+    return arena_format(arena, "%s %s %s", binding->name, binding->value[0] == '[' ? "in" : "=",
+                        binding->value);
+}
+
 static void remark_witness(struct row *row, const struct finding *finding)
 {
     for (size_t i = 0; i < finding->witness_count; i++) {
-        const struct binding *binding = &finding->witness[i];
-        const char *text = arena_format(&row->arena, "%s%s %s %s", i ? ", " : "at ", binding->name,
-                                        binding->value[0] == '[' ? "in" : "=", binding->value);
+        const char *text = arena_format(&row->arena, "%s%s", i ? ", " : "at ",
+                                        binding_text(&row->arena, &finding->witness[i]));
         if (i)
             row_text(row, NULL, text);
         else
@@ -156,6 +166,18 @@ void terminal_finding(struct terminal *terminal, const struct finding *finding)
     row_remark(&row, NULL, finding->reason);
     row_remark(&row, NULL, finding->detail);
     row_end(&row);
+}
+
+void terminal_answer(struct terminal *terminal, const char *answer, const struct finding *finding)
+{
+    struct arena arena = {0};
+    terminal->started = true;
+    terminal_say(terminal->out, "%s", answer);
+    for (size_t i = 0; i < finding->witness_count; i++)
+        terminal_say(terminal->out, "; %s", binding_text(&arena, &finding->witness[i]));
+    if (finding->reason)
+        terminal_say(terminal->out, "; %s", finding->reason);
+    arena_clear(&arena);
 }
 
 void terminal_assumption(struct terminal *terminal, const struct statement *statement)

@@ -18,10 +18,15 @@ struct terminal {
     size_t name_width;
 };
 
+/* Whether the stream is a terminal that takes escape sequences. */
+bool terminal_is_capable(FILE *out);
+
 /* `path` may be NULL. */
 void terminal_document(struct terminal *terminal, const struct document *document,
                        const char *path);
 void terminal_finding(struct terminal *terminal, const struct finding *finding);
+/* As a solver prints it: the answer on a line of its own, and the rest in comments. */
+void terminal_answer(struct terminal *terminal, const char *answer, const struct finding *finding);
 void terminal_assumption(struct terminal *terminal, const struct statement *statement);
 void terminal_summary(const struct terminal *terminal, const struct tally *tally);
 

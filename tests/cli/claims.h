@@ -1,8 +1,8 @@
 /* Statements that several suites use. */
 #pragma once
 
-/* So many terms that a timeout or Ctrl-C always comes first. */
-#define ENDLESS "sum(k in 1..10^15: sin(k^3)) > 0"
+/* True, but too thin and too wide to settle, so a timeout or Ctrl-C always comes first. */
+#define ENDLESS "forall x in [1, 1e9]: erf(sin(x^2)) < erf(sin(x^2) + 1e-20*(2 + cos(x^3)))"
 
 /* Its maximum is 0.28472..., inside the range. */
 #define DRIFT                                                                                      \

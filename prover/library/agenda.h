@@ -1,0 +1,36 @@
+/* Decides the statements of a document, several at a time, and hands them over in order. */
+#pragma once
+
+#include "output/writer.h"
+#include "search/progress.h"
+
+enum { DEFAULT_TIMEOUT = 60, MAX_THREADS = 1024 };
+
+/* A statement's search, as another thread may see it. */
+struct activity {
+    _Atomic double started; /* on the scale of clock_seconds; 0 until then */
+    struct progress progress;
+};
+
+struct recipient {
+    /* Called for each statement in order, by one thread at a time. The finding is NULL for a
+     * statement that is passed over. It lasts for the call, which may make it undecided. */
+    void (*receive)(void *data, const struct statement *statement, struct finding *finding);
+    void *data;
+};
+
+struct agenda {
+    const struct document *document;
+    const bool *omitted;         /* one for each statement, or NULL */
+    struct activity *activities; /* one for each statement, or NULL */
+    double timeout;
+    const atomic_bool *cancelled;
+    bool explain;
+    unsigned threads; /* 0 for one on each core */
+    /* Calls the work of each thread that is started; NULL if those need no preparation. */
+    void (*host)(void (*work)(void *), void *argument);
+    struct recipient recipient;
+};
+
+/* Returns an outcome for each statement. `arena` owns them and their proofs. */
+const struct outcome *agenda_run(const struct agenda *agenda, struct arena *arena);
