@@ -120,7 +120,8 @@ static bool plan_destination(struct run *run, struct destination *destination, c
         if (destination_replaces(destination, &run->inputs[i]))
             return diagnose(run->error, "the certificate would overwrite the input %s", name);
     return !name[stem_length(name)] ||
-           diagnose(run->error, "%s is the name of an input, not of a certificate", name);
+           diagnose(run->error, "%s is the name of a claims file or a script, not of a certificate",
+                    name);
 }
 
 static bool plan_certificates(struct run *run)

@@ -175,7 +175,7 @@ void terminal_answer(struct terminal *terminal, const char *answer, const struct
     terminal_say(terminal->out, "%s", answer);
     for (size_t i = 0; i < finding->witness_count; i++)
         terminal_say(terminal->out, "; %s", binding_text(&arena, &finding->witness[i]));
-    if (finding->reason)
+    if (finding->verdict == VERDICT_UNDECIDED && finding->reason)
         terminal_say(terminal->out, "; %s", finding->reason);
     arena_clear(&arena);
 }
