@@ -1,0 +1,1 @@
+library_test_sources = files('calls.c', 'guest.c', 'install.c')

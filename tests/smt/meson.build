@@ -1,0 +1,1 @@
+smt_test_sources = files('answers.c', 'errors.c', 'files.c')
