@@ -54,12 +54,12 @@ static struct progress *begin_activity(struct activity *activity, double now)
     return &activity->progress;
 }
 
-static char *decide(const struct agenda *agenda, size_t index, struct slot *slot)
+static char *decide(const struct agenda *agenda, size_t index, double timeout, struct slot *slot)
 {
     const struct statement *statement = &agenda->document->statements[index];
     double start = clock_seconds();
     struct decide_options options = {
-        .timeout = agenda->timeout,
+        .timeout = timeout,
         .cancelled = agenda->cancelled,
         .progress = agenda->activities ? begin_activity(&agenda->activities[index], start) : NULL,
         .explain = agenda->explain};
@@ -74,10 +74,8 @@ static char *decide(const struct agenda *agenda, size_t index, struct slot *slot
     return proof;
 }
 
-static void take_up(struct run *run, size_t index)
+static void mark_ready(struct run *run, size_t index)
 {
-    if (is_wanted(run->agenda, index))
-        run->outcomes[index].proof = decide(run->agenda, index, &run->slots[index]);
 #pragma omp critical(hand_over)
     {
         run->slots[index].ready = true;
@@ -85,6 +83,32 @@ static void take_up(struct run *run, size_t index)
                run->slots[run->handed_over].ready)
             hand_over(run, run->handed_over++);
     }
+}
+
+static void take_up(struct run *run, size_t index)
+{
+    const struct agenda *agenda = run->agenda;
+    if (is_wanted(agenda, index))
+        run->outcomes[index].proof = decide(agenda, index, agenda->timeout, &run->slots[index]);
+    mark_ready(run, index);
+}
+
+/* Drops whatever is found once the time is up, since the early deadline may have shaped it. */
+static bool take_up_before(struct run *run, size_t index, double end)
+{
+    const struct agenda *agenda = run->agenda;
+    struct slot *slot = &run->slots[index];
+    double timeout = fmin(agenda->timeout, end - clock_seconds());
+    char *proof = is_wanted(agenda, index) ? decide(agenda, index, timeout, slot) : NULL;
+    if (clock_seconds() < end) {
+        run->outcomes[index].proof = proof;
+        mark_ready(run, index);
+        return true;
+    }
+    free(proof);
+    arena_clear(&slot->arena);
+    *slot = (struct slot){0};
+    return false;
 }
 
 /* Only a statement with a binder has work to share among threads. */
@@ -123,7 +147,11 @@ const struct outcome *agenda_run(const struct agenda *agenda, struct arena *aren
                       .slots = ARENA_NEW(arena, struct slot, count)};
     int threads = agenda->threads ? (int)agenda->threads : omp_get_max_threads();
 
-    double warm = clock_seconds() + warm_up_seconds;
+    double start = clock_seconds();
+    while (run.first_shared < count && threads > 1 && agenda->trial > 0 &&
+           take_up_before(&run, run.first_shared, start + agenda->trial))
+        run.first_shared++;
+    double warm = start + warm_up_seconds;
     while (run.first_shared < count &&
            (threads == 1 || (clock_seconds() < warm && !can_spread(agenda, run.first_shared))))
         take_up(&run, run.first_shared++);

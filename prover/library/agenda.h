@@ -27,6 +27,9 @@ struct agenda {
     const atomic_bool *cancelled;
     bool explain;
     unsigned threads; /* 0 for one on each core */
+    /* Where threads are slow to start: for this many seconds none is, and the statement that is
+     * then in hand starts afresh. */
+    double trial;
     /* Calls the work of each thread that is started; NULL if those need no preparation. */
     void (*host)(void (*work)(void *), void *argument);
     struct recipient recipient;

@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A library cannot tell OpenMP's threads not to spin while they wait, and on a busy machine that
+ * makes starting a team take tens of milliseconds. */
+static const double trial_seconds = 0.02;
+
 struct enclose {
     double timeout;
     unsigned threads;
@@ -110,6 +114,7 @@ static void prove_document(struct request *request, const struct document *docum
                             .timeout = request->session->timeout,
                             .cancelled = &request->session->cancelled,
                             .threads = request->session->threads,
+                            .trial = trial_seconds,
                             .host = isolate_worker,
                             .recipient = {receive, &request->harvest}};
     struct arena arena = {0};

@@ -15,11 +15,11 @@ TestSuite(guest, .init = folder_enter, .fini = folder_leave);
 
 enum { CALLERS = 4, SMALL_STACK = 128 << 10 };
 
-/* Enough statements for every thread to get some. */
+/* Enough work for the library to start threads, and for each to get some. */
 static const char *varied_claims(void)
 {
     const char *claims = DRIFT;
-    for (int i = 1; i <= 12; i++)
+    for (int i = 1; i <= 60; i++)
         claims = arena_format(&test_arena,
                               "%sclaim c%d: forall x, y in [0.1, 1.3]: x*y*(%d.3 - x - y) < %d\n"
                               "compute i%d: integral(x in [0.1, %d.7]: exp(-x^3)) * 1e40\n",

@@ -35,8 +35,8 @@ Test(answers, each_operator_has_its_meaning)
         "(and (distinct 1 2 3) (not (distinct 1 2 1)) (distinct true false))",
         "(and (=> false true false) (not (=> true true false)) (or false true))",
         "(and (xor true true true) (not (xor true true)) (= false false false))",
-        "(and (ite false false true) (= (+ (ite true 1 2) 3) 4) (= (ite false 1 (ite true 2 3)) "
-        "2))",
+        "(and (ite false false true) (= (+ (ite true 1 2) 3) 4))",
+        "(= (ite false 1 (ite true 2 3)) 2)",
         "(and (= (div 7 2) 3) (= (div -7 2) -4) (= (div 7 -2) -3) (= (div -7 -2) 4))",
         "(= (mod 7 2) (mod -7 2) (mod 7 -2) (mod -7 -2) 1)",
         "(and (= (to_int -1.5) -2) (= (to_real 2) 2.0) (is_int 2.0) (not (is_int 2.5)))",
