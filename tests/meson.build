@@ -9,7 +9,7 @@ if not arb.found()
   arb = cc.find_library('arb', has_headers: 'arb.h', required: false)
 endif
 
-foreach folder : ['support', 'syntax', 'arith', 'prover', 'cli', 'report']
+foreach folder : ['support', 'syntax', 'arith', 'prover', 'cli', 'report', 'smt', 'library']
   subdir(folder)
 endforeach
 
@@ -19,6 +19,9 @@ suites = {
   'prover': {'sources': prover_test_sources},
   'cli': {'sources': [cli_test_sources, support_sources]},
   'report': {'sources': [report_test_sources, support_sources]},
+  'smt': {'sources': [smt_test_sources, support_sources]},
+  'library': {'sources': [library_test_sources, support_sources],
+              'libraries': declare_dependency(link_with: libenclose)},
 }
 if arb.found()
   suites += {'oracle': {'sources': oracle_test_sources,
@@ -35,5 +38,5 @@ foreach name, suite : suites
     dependencies: [criterion, suite.get('libraries', []), shared_libraries],
     link_with: prover_library,
     build_by_default: false)
-  test(name, program, depends: [enclose, enclose_check], timeout: 900)
+  test(name, program, depends: [enclose, enclose_check, libenclose], timeout: 900)
 endforeach

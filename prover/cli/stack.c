@@ -1,11 +1,12 @@
 #include "cli/stack.h"
 
+#include "library/isolation.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/resource.h>
 
-/* Address space only: a page costs memory when it is first touched. */
-enum { STACK_BYTES = 256 << 20 };
+#include <mpfr.h>
 
 static void enlarge_new_stacks(void)
 {
@@ -29,11 +30,25 @@ static bool enlarge_own_stack(void)
     return setrlimit(RLIMIT_STACK, &limit) == 0;
 }
 
+struct call {
+    void *(*function)(void *);
+    void *argument;
+};
+
+static void *call_and_tidy(void *data)
+{
+    const struct call *call = data;
+    call->function(call->argument);
+    mpfr_free_cache();
+    return NULL;
+}
+
 void call_on_large_stack(void *(*function)(void *), void *argument)
 {
     enlarge_new_stacks();
     pthread_t thread;
-    if (!enlarge_own_stack() && pthread_create(&thread, NULL, function, argument) == 0)
+    struct call call = {function, argument};
+    if (!enlarge_own_stack() && pthread_create(&thread, NULL, call_and_tidy, &call) == 0)
         pthread_join(thread, NULL);
     else
         function(argument);
