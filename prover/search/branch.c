@@ -16,6 +16,7 @@ enum {
     SLOW_SLICE = 1000,
     DEEPEN_AFTER = 24,
     FIRST_DESCENT = 400,
+    PATIENCE = 50000,
     MOST_NODES = 60000000
 };
 
@@ -39,8 +40,8 @@ struct run {
     struct judge judge;
     struct descent descent;
     struct bench *benches;
-    size_t sides, judged, next_descent;
-    bool ended, gave_up;
+    size_t sides, judged, next_descent, last_gain;
+    bool ended, gave_up, best_first;
     double level, fuel, settled;
 
     struct branch_node *nodes;
@@ -82,11 +83,11 @@ static uint32_t add_place(struct run *run)
     return (uint32_t)run->pool_count++;
 }
 
-/* To prove a claim the open boxes are a stack, and to minimise they are a heap. */
+/* The open boxes are a heap while a better value is looked for, and otherwise a stack. */
 static void push_open(struct run *run, struct open_box box)
 {
     size_t at = run->open_count++;
-    for (; run->branching->level && at && run->open[(at - 1) / 2].key > box.key; at = (at - 1) / 2)
+    for (; run->best_first && at && run->open[(at - 1) / 2].key > box.key; at = (at - 1) / 2)
         run->open[at] = run->open[(at - 1) / 2];
     run->open[at] = box;
 }
@@ -94,7 +95,7 @@ static void push_open(struct run *run, struct open_box box)
 static struct open_box pop_open(struct run *run)
 {
     struct open_box last = run->open[--run->open_count];
-    if (!run->branching->level)
+    if (!run->best_first)
         return last;
     struct open_box first = run->open[0];
     size_t at = 0;
@@ -324,12 +325,16 @@ static void play_round(struct run *run)
         note_sample(run, &run->rulings[i], box_at(run, run->round[i].place));
         act(run, run->round[i], &run->rulings[i], level);
     }
+    if (best - branching->best > branching->slack)
+        run->last_gain = run->judged;
+    run->best_first =
+        run->best_first && (!branching->has_point || run->judged < 2 * run->last_gain + PATIENCE);
     bool due = run->judged >= run->next_descent;
     if (run->ended || !run->open_count || !(due || (branching->level && branching->best < best)))
         return;
     double start[MAX_AXES] = {0};
     judge_sample(&branching->problem,
-                 box_at(run, run->open[branching->level ? 0 : run->open_count - 1].place), start);
+                 box_at(run, run->open[run->best_first ? 0 : run->open_count - 1].place), start);
     explore(run, branching->has_point && (branching->best < best || !branching->level)
                      ? branching->point
                      : start);
@@ -373,6 +378,7 @@ static void start_run(struct run *run)
     branching->best = HUGE_VAL;
     if (branching->level) {
         run->level = 1e300;
+        run->best_first = true;
         if (branching->has_point)
             explore(run, branching->point);
     }
@@ -405,7 +411,7 @@ static void report_progress(const struct run *run)
     if (!progress || run->judged < LARGEST_ROUND)
         return;
     progress->settled = run->settled;
-    if (branching->level && run->open_count) {
+    if (run->best_first && run->open_count) {
         bool maximum = branching->problem.claim->arg[0] != branching->level;
         progress->lower = maximum ? -branching->best : run->open->key;
         progress->upper = maximum ? -run->open->key : branching->best;
