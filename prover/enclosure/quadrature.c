@@ -5,11 +5,21 @@
 #include "exact/derivative.h"
 #include "exact/domain.h"
 #include "exact/expand.h"
+#include "exact/normal.h"
 #include "exact/piecewise.h"
 #include "term/build.h"
 #include "term/substitute.h"
 
 #include <math.h>
+
+/* A window that moves, such as [x - 1, x + 1], has a plain number as its length. */
+static term range_length(struct terms *terms, struct arena *arena, term a, term b)
+{
+    term length = SUB(b, a);
+    term simpler =
+        length->total ? normal_term(region_algebra(region_create(terms, arena)), length) : length;
+    return simpler->kind == TERM_NUMBER ? simpler : length;
+}
 
 static bool read_ranges(struct quadrature *q, struct region *region, term t)
 {
@@ -27,8 +37,9 @@ static bool read_ranges(struct quadrature *q, struct region *region, term t)
         if (a->variables || b->variables ||
             !region_shows(region_create(terms, q->tape->arena), AT_MOST(a, b), BASE_PRECISION)) {
             /* The ends are then part of the integrand, and are shown to have values with it. */
-            point = ADD(a, MUL(SUB(b, a), x));
-            jacobian = MUL(jacobian, SUB(b, a));
+            term length = range_length(terms, q->tape->arena, a, b);
+            point = ADD(a, MUL(length, x));
+            jacobian = MUL(jacobian, length);
             a = terms->zero;
             b = terms->one;
         }

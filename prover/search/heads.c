@@ -18,6 +18,7 @@ enum {
     FIRST_TAIL_DIGITS = 5,
     LAST_TAIL_DIGITS = 11,
     SHOWN_WIDTH = 80,
+    SHALLOW_CUTS = 10,
     MOST_PARAMETER_CUTS = 40
 };
 
@@ -171,12 +172,15 @@ static const struct proof *without_tail(struct search *search, struct goal goal,
 }
 
 /* An integral with parameters becomes a Gauss sum in them, and a remainder. */
-static const struct proof *with_gauss_sum(struct search *search, struct goal goal, term integral)
+static const struct proof *with_gauss_sum(struct search *search, struct goal goal, term integral,
+                                          unsigned most_cuts)
 {
     struct terms *terms = search->terms;
     const struct proof *proof = NULL;
-    for (long digits = FIRST_TAIL_DIGITS;
-         digits <= LAST_TAIL_DIGITS && !proof && worth_going_on(search); digits += 3) {
+    /* Around a moving kink, a fine tolerance only uses up the cells. */
+    long first = integral->kinds & PIECEWISE_KINDS ? 0 : FIRST_TAIL_DIGITS;
+    for (long digits = first; digits <= LAST_TAIL_DIGITS && !proof && worth_going_on(search);
+         digits += 3) {
         struct cell_plan plan = {.tolerance = POW(NUMBER(10), NUMBER(-digits)), .error_only = true};
         if (!plan_cells(search, goal.region, integral, &plan)) {
             bool improper = false;
@@ -189,12 +193,35 @@ static const struct proof *with_gauss_sum(struct search *search, struct goal goa
             draft_tree_step(search, goal, RULE_DISCRETISE,
                             TERMS(integral, plan.lo, plan.hi, fresh_remainder(search)), plan.tree);
         proof = draft_finish(search, &draft, prove);
-        if (LESS(MUL(NUMBER(100), plan.tolerance), SUB(plan.hi, plan.lo)) == terms->truth)
+        if (LESS(MUL(digits ? NUMBER(100) : FRACTION(1, 50), plan.tolerance),
+                 SUB(plan.hi, plan.lo)) == terms->truth)
             break;
     }
-    return proof || !worth_going_on(search)
-               ? proof
-               : prove_by_bisection(search, goal, integral, MOST_PARAMETER_CUTS);
+    return proof || !worth_going_on(search) ? proof
+                                            : prove_by_bisection(search, goal, integral, most_cuts);
+}
+
+/* Gauss rules lose accuracy at a kink that moves with the parameters, but a wide margin allows
+ * that. Otherwise the integral is split at its kinks, which is harder. */
+static const struct proof *without_closed_form(struct search *search, struct goal goal,
+                                               term integral, const struct move *move)
+{
+    if (!move ||
+        (move->rule != RULE_SPLIT && move->rule != RULE_CASES && move->rule != RULE_INSIDE))
+        return with_gauss_sum(search, goal, integral, MOST_PARAMETER_CUTS);
+    const struct proof *proof = NULL;
+    if (!search->numerical && !search->cuts &&
+        subterms(search, goal.claim, HEAD_KINDS).count == 1) {
+        search->numerical = integral;
+        proof = with_gauss_sum(search, goal, integral, SHALLOW_CUTS);
+        search->numerical = NULL;
+    }
+    if (proof || !worth_going_on(search))
+        return proof;
+    search->cuts++;
+    proof = prove_by_move(search, goal, move);
+    search->cuts--;
+    return proof;
 }
 
 /* A sum, product or extremum over integers whose ends vary. */
@@ -220,6 +247,8 @@ static const struct proof *with_fixed_ends(struct search *search, struct goal go
 const struct proof *prove_without_head(struct search *search, struct goal goal, term head)
 {
     struct terms *terms = search->terms;
+    if (head == search->numerical && !is_constant(search, goal.region, head))
+        return with_gauss_sum(search, goal, head, SHALLOW_CUTS);
     bool applies = false;
     const struct proof *proof = with_fixed_ends(search, goal, head, &applies);
     term guard = applies ? NULL : next_piece(search, goal.claim);
@@ -263,10 +292,7 @@ const struct proof *prove_without_head(struct search *search, struct goal goal, 
              (goal.claim->kind == TERM_UNEQUAL ? prove_one_side : prove_by_slope)(search, goal)))
         return proof;
     if (head->kind == TERM_INTEGRAL)
-        return move && (move->rule == RULE_SPLIT || move->rule == RULE_CASES ||
-                        move->rule == RULE_INSIDE)
-                   ? prove_by_move(search, goal, move)
-                   : with_gauss_sum(search, goal, head);
+        return without_closed_form(search, goal, head, move);
     if (head->kind == TERM_SUM && (head->arg[0]->kinds & TERM_BIT(TERM_INFINITY)))
         for (long digits = FIRST_TAIL_DIGITS;
              digits <= LAST_TAIL_DIGITS && !proof && worth_going_on(search); digits += 3)

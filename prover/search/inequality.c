@@ -171,6 +171,8 @@ const struct proof *prove_varying(struct search *search, struct goal goal)
     const struct pin *rough = branching_point(search, &branching, 0);
     if (branching.end == BRANCH_FALSE)
         return fail_at(search, goal.region, rough);
+    if (goal.claim->kinds & TERM_BIT(TERM_GAUSS_NODE))
+        return NULL; /* a Gauss sum has no exact structure, and needs a smaller remainder instead */
     const struct pin *critical = critical_point(search, goal, &branching);
     if (search->falsified)
         return NULL;

@@ -144,7 +144,7 @@ static const struct proof *conclude(struct search *search, struct goal goal, ter
 const struct proof *prove_by_lemmas(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
-    if (!search->lemma_count || search->guessing || !term_is_comparison(goal.claim))
+    if (!search->lemma_count || search->guessing || search->cuts || !term_is_comparison(goal.claim))
         return NULL;
     struct instances found = {0};
     struct term_list targets = subterms(search, goal.claim, PATTERN_KINDS);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { CONDITION_LICENCE = 2 };
+enum { CONDITION_LICENCE = 2, CONDITION_FUEL = 80000 };
 
 static term splitting_side(term p)
 {
@@ -53,7 +53,10 @@ static const struct proof *guess_condition(struct search *search, struct region 
 {
     unsigned licence = search->licence;
     search->licence = CONDITION_LICENCE + 1;
+    double reserve = fmax(search->fuel - CONDITION_FUEL * pow(6, search->effort), 0);
+    search->fuel -= reserve;
     const struct proof *proof = guess(search, goal_of(region, condition));
+    search->fuel += reserve;
     search->licence = licence;
     return proof;
 }

@@ -43,6 +43,7 @@ struct search {
     bool falsified;  /* the last goal that failed seems to be false */
     unsigned depth, cuts, names, detached;
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
+    term numerical;         /* an integral for which no closed form is to be sought */
     const struct suspect *suspects;
     const char *obstacle;           /* why a goal failed, for people */
     const struct statement *lemmas; /* the statements before this one */

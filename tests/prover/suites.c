@@ -42,7 +42,7 @@ Test(suites, literature)
 
 Test(suites, features)
 {
-    assert_all_as_stated("features", 59);
+    assert_all_as_stated("features", 60);
 }
 
 Test(suites, undefined_claims_are_called_so)
