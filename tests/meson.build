@@ -9,13 +9,18 @@ if not arb.found()
   arb = cc.find_library('arb', has_headers: 'arb.h', required: false)
 endif
 
-foreach folder : ['support', 'syntax', 'arith', 'prover', 'cli', 'report', 'smt', 'library']
+roots = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+         '-DBUILD_ROOT="@0@"'.format(meson.project_build_root())]
+
+foreach folder : ['support', 'syntax', 'arith', 'kernel', 'prover', 'cli', 'report', 'smt',
+                  'library', 'fuzz']
   subdir(folder)
 endforeach
 
 suites = {
   'syntax': {'sources': syntax_test_sources},
   'arith': {'sources': arith_test_sources},
+  'kernel': {'sources': kernel_test_sources},
   'prover': {'sources': prover_test_sources},
   'cli': {'sources': [cli_test_sources, support_sources]},
   'report': {'sources': [report_test_sources, support_sources]},
@@ -32,8 +37,7 @@ endif
 
 foreach name, suite : suites
   program = executable('test-' + name, suite['sources'],
-    c_args: ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
-             '-DBUILD_ROOT="@0@"'.format(meson.project_build_root())],
+    c_args: roots,
     include_directories: [includes, include_directories('.')],
     dependencies: [criterion, suite.get('libraries', []), shared_libraries],
     link_with: prover_library,

@@ -1,0 +1,18 @@
+/* The checker. Inputs of odd length get a transcript too. */
+#include "target.h"
+
+#include "kernel/checking.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static FILE *discard;
+    discard = discard ? discard : fopen("/dev/null", "w");
+    /* A valid certificate may ask for any amount of work, so only a missed deadline is a fault. */
+    struct replay_options options = {.transcript = size % 2 ? discard : NULL,
+                                     .deadline = {.at = clock_seconds() + 1}};
+    struct arena arena = {0};
+    if (size)
+        check_text(&arena, (const char *)data, size, &options);
+    arena_clear(&arena);
+    return 0;
+}

@@ -1,0 +1,16 @@
+# These link only with clang; scripts/fuzz builds and runs them.
+foreach name, more : {'claims': [], 'term': [], 'checker': files('../kernel/checking.c')}
+  executable('fuzz-' + name, name + '.c', more,
+    include_directories: [includes, include_directories('..')],
+    link_args: '-fsanitize=fuzzer',
+    dependencies: shared_libraries,
+    link_with: trusted_library,
+    build_by_default: false)
+endforeach
+
+executable('write-seeds', 'seeds.c', '../kernel/cases.c', '../kernel/checking.c',
+  c_args: roots,
+  include_directories: [includes, include_directories('..')],
+  dependencies: shared_libraries,
+  link_with: trusted_library,
+  build_by_default: false)

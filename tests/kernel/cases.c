@@ -1,0 +1,96 @@
+#include "cases.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char refusal_prefix[] = "stopped by ";
+
+static struct proof_case case_from_heading(const char *place, char *line)
+{
+    char *end = strchr(line, ' ');
+    for (int bounds = strncmp(line, "computed", 8) ? 0 : 2; end && bounds > 0; bounds--)
+        end = strchr(end + 1, ' ');
+    if (!end)
+        abort();
+    *end = '\0';
+    return (struct proof_case){place, line, end + 1, .steps = ""};
+}
+
+struct case_list cases_read(struct arena *arena, const char *name)
+{
+    struct lines lines = {fopen(arena_format(arena, SOURCE_ROOT "/tests/kernel/%s", name), "r"),
+                          .name = name};
+    if (!lines.file)
+        abort();
+    struct case_list list = {0};
+    struct diagnostic end;
+    for (const char *read; (read = lines_next(&lines, &end));) {
+        char *line = arena_format(arena, "%s", read + strspn(read, " "));
+        if (!*line || *line == '#')
+            continue;
+        if (*read != ' ' || !list.count) {
+            const char *place = arena_format(arena, "%s:%zu", name, lines.number);
+            ARENA_PUSH(arena, list.items, list.count, case_from_heading(place, line));
+            continue;
+        }
+        struct proof_case *last = &list.items[list.count - 1];
+        if (!strncmp(line, refusal_prefix, strlen(refusal_prefix)))
+            last->refusal = line + strlen(refusal_prefix);
+        else
+            last->steps = arena_format(arena, "%s%s%s", last->steps, *last->steps ? "|" : "", line);
+    }
+    fclose(lines.file);
+    lines_clear(&lines);
+    return list;
+}
+
+char *certificate_of(struct arena *arena, const char *statement, bool compute, const char *proof)
+{
+    return arena_format(arena, "enclose certificate 1\nfile \"\"\n| %s it: %s\nproof it\n%send\n",
+                        compute ? "compute" : "claim", statement, proof);
+}
+
+static char *closed(struct arena *arena, const struct proof_case *proof_case, const char *steps)
+{
+    return certificate_of(arena, proof_case->statement, strchr(proof_case->verdict, ' '),
+                          arena_format(arena, "%s\n%sqed\n", proof_case->verdict, steps));
+}
+
+/* Whether the checker takes these steps and then asks for another. */
+static bool wants_more(struct arena *arena, const struct proof_case *proof_case, const char *steps,
+                       bool *accepted)
+{
+    const char *text = closed(arena, proof_case, steps);
+    struct outcome outcome = check_text(arena, text, strlen(text), &(struct replay_options){0});
+    *accepted = outcome.accepted;
+    return !strcmp(outcome.error.message, "expected a step of the proof");
+}
+
+static const char *next_line(struct arena *arena, const char **script)
+{
+    const char *start = *script + strspn(*script, " !");
+    size_t length = strcspn(start, "|");
+    *script = start + length + strspn(start + length, "| ");
+    while (length && start[length - 1] == ' ')
+        length--;
+    return arena_format(arena, "%.*s\n", (int)length, start);
+}
+
+struct attempt case_attempt(struct arena *arena, const struct proof_case *proof_case)
+{
+    const char *script = proof_case->steps;
+    const char *steps = "";
+    bool accepted = false;
+    while (wants_more(arena, proof_case, steps, &accepted)) {
+        const char *plain = arena_format(arena, "%snatural 53\n", steps);
+        if (!*script ||
+            (*script != '!' && (wants_more(arena, proof_case, plain, &accepted) || accepted))) {
+            steps = plain;
+            continue;
+        }
+        do
+            steps = arena_format(arena, "%s%s", steps, next_line(arena, &script));
+        while (*script == ':');
+    }
+    return (struct attempt){closed(arena, proof_case, steps), *script};
+}

@@ -1,0 +1,1 @@
+kernel_test_sources = files('cases.c', 'checking.c', 'rules.c')

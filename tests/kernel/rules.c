@@ -1,0 +1,90 @@
+/* Each rule proves something true, and each guard stops something false. */
+#include "cases.h"
+
+#include "kernel/rules.h"
+
+#include <string.h>
+
+#include <criterion/criterion.h>
+
+static struct arena arena;
+
+static void clear(void)
+{
+    arena_clear(&arena);
+}
+
+TestSuite(rules, .fini = clear, .timeout = 120);
+
+static struct outcome check(const char *text, const struct arithmetic *fast, FILE *transcript)
+{
+    struct replay_options options = {.fast = fast, .transcript = transcript};
+    return check_text(&arena, text, strlen(text), &options);
+}
+
+Test(rules, sound_proofs_are_accepted_in_both_arithmetics_and_use_every_rule)
+{
+    struct case_list cases = cases_read(&arena, "sound.proofs");
+    char *transcript = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&transcript, &size);
+    for (const struct proof_case *c = cases.items; c < cases.items + cases.count; c++) {
+        struct attempt attempt = case_attempt(&arena, c);
+        struct outcome outcome = check(attempt.certificate, NULL, out);
+        cr_expect(outcome.accepted, "%s: %s\n%s", c->place, outcome.error.message,
+                  attempt.certificate);
+        if (outcome.accepted) {
+            cr_expect_not(attempt.steps_left, "%s: some steps are not needed", c->place);
+            cr_expect(check(attempt.certificate, arith_binary64(), NULL).accepted, "%s", c->place);
+        }
+    }
+    fclose(out);
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        cr_expect(strstr(transcript, arena_format(&arena, "by %s", rules[i].name)),
+                  "no proof uses `%s`", rules[i].name);
+    free(transcript);
+}
+
+static bool names_a_rule(const char *message)
+{
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        if (strstr(message, arena_format(&arena, "%s: ", rules[i].name)) == message)
+            return true;
+    return false;
+}
+
+static void expect_stopped(const char *name)
+{
+    struct case_list cases = cases_read(&arena, name);
+    cr_assert(cases.count);
+    for (const struct proof_case *c = cases.items; c < cases.items + cases.count; c++) {
+        const char *text = case_attempt(&arena, c).certificate;
+        struct outcome outcome = check(text, NULL, NULL);
+        const char *message = outcome.error.message;
+        if (outcome.accepted || check(text, arith_binary64(), NULL).accepted)
+            cr_expect_fail("%s: FORGERY ACCEPTED\n%s", c->place, text);
+        else
+            cr_expect(c->refusal ? strstr(message, c->refusal) != NULL : names_a_rule(message),
+                      "%s: stopped by `%s`\n%s", c->place, message, text);
+    }
+}
+
+Test(rules, guards_of_the_rules_stop_forgeries)
+{
+    expect_stopped("forged-rules.proofs");
+}
+
+Test(rules, guards_of_the_enclosures_stop_forgeries)
+{
+    expect_stopped("forged-enclosures.proofs");
+}
+
+Test(rules, guards_of_the_exact_layer_stop_forgeries)
+{
+    expect_stopped("forged-exact.proofs");
+}
+
+Test(rules, malformed_steps_are_refused)
+{
+    expect_stopped("malformed.proofs");
+}
