@@ -29,8 +29,9 @@ suites = {
               'libraries': declare_dependency(link_with: libenclose)},
 }
 if arb.found()
-  suites += {'oracle': {'sources': oracle_test_sources,
-                        'libraries': [arb, cc.find_library('flint')]}}
+  oracle = [arb, cc.find_library('flint')]
+  suites += {'oracle': {'sources': oracle_test_sources, 'libraries': oracle},
+             'differential': {'sources': differential_test_sources, 'libraries': oracle}}
 else
   message('Arb is not installed, so the oracle tests are left out')
 endif

@@ -1,14 +1,20 @@
 #include "cases.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char refusal_prefix[] = "stopped by ";
 
+static bool is_computation(const char *verdict)
+{
+    return strstr(verdict, verdict_name(VERDICT_COMPUTED)) == verdict;
+}
+
 static struct proof_case case_from_heading(const char *place, char *line)
 {
     char *end = strchr(line, ' ');
-    for (int bounds = strncmp(line, "computed", 8) ? 0 : 2; end && bounds > 0; bounds--)
+    for (int bounds = is_computation(line) ? 2 : 0; end && bounds > 0; bounds--)
         end = strchr(end + 1, ' ');
     if (!end)
         abort();
@@ -16,13 +22,12 @@ static struct proof_case case_from_heading(const char *place, char *line)
     return (struct proof_case){place, line, end + 1, .steps = ""};
 }
 
-struct case_list cases_read(struct arena *arena, const char *name)
+static struct case_list with_file(struct arena *arena, struct case_list list, const char *path)
 {
-    struct lines lines = {fopen(arena_format(arena, SOURCE_ROOT "/tests/kernel/%s", name), "r"),
-                          .name = name};
+    const char *name = strrchr(path, '/') + 1;
+    struct lines lines = {fopen(path, "r"), .name = name};
     if (!lines.file)
         abort();
-    struct case_list list = {0};
     struct diagnostic end;
     for (const char *read; (read = lines_next(&lines, &end));) {
         char *line = arena_format(arena, "%s", read + strspn(read, " "));
@@ -44,23 +49,36 @@ struct case_list cases_read(struct arena *arena, const char *name)
     return list;
 }
 
-char *certificate_of(struct arena *arena, const char *statement, bool compute, const char *proof)
+struct case_list cases_read(struct arena *arena, const char *pattern)
 {
-    return arena_format(arena, "enclose certificate 1\nfile \"\"\n| %s it: %s\nproof it\n%send\n",
-                        compute ? "compute" : "claim", statement, proof);
+    glob_t paths;
+    if (glob(arena_format(arena, SOURCE_ROOT "/tests/kernel/%s.proofs", pattern), 0, NULL, &paths))
+        abort();
+    struct case_list list = {0};
+    for (size_t i = 0; i < paths.gl_pathc; i++)
+        list = with_file(arena, list, paths.gl_pathv[i]);
+    globfree(&paths);
+    return list;
 }
 
-static char *closed(struct arena *arena, const struct proof_case *proof_case, const char *steps)
+char *certificate_of(struct arena *arena, const char *statement, const char *proof)
 {
-    return certificate_of(arena, proof_case->statement, strchr(proof_case->verdict, ' '),
-                          arena_format(arena, "%s\n%sqed\n", proof_case->verdict, steps));
+    return arena_format(arena, "enclose certificate 1\nfile \"\"\n| %s it: %s\nproof it\n%send\n",
+                        is_computation(proof) ? "compute" : "claim", statement, proof);
+}
+
+static struct attempt closed(struct arena *arena, const struct proof_case *proof_case,
+                             const char *steps)
+{
+    const char *proof = arena_format(arena, "%s\n%sqed\n", proof_case->verdict, steps);
+    return (struct attempt){.proof = proof, certificate_of(arena, proof_case->statement, proof)};
 }
 
 /* Whether the checker takes these steps and then asks for another. */
 static bool wants_more(struct arena *arena, const struct proof_case *proof_case, const char *steps,
                        bool *accepted)
 {
-    const char *text = closed(arena, proof_case, steps);
+    const char *text = closed(arena, proof_case, steps).certificate;
     struct outcome outcome = check_text(arena, text, strlen(text), &(struct replay_options){0});
     *accepted = outcome.accepted;
     return !strcmp(outcome.error.message, "expected a step of the proof");
@@ -92,5 +110,7 @@ struct attempt case_attempt(struct arena *arena, const struct proof_case *proof_
             steps = arena_format(arena, "%s%s", steps, next_line(arena, &script));
         while (*script == ':');
     }
-    return (struct attempt){closed(arena, proof_case, steps), *script};
+    struct attempt attempt = closed(arena, proof_case, steps);
+    attempt.steps_left = *script;
+    return attempt;
 }

@@ -19,13 +19,14 @@ struct case_list {
     size_t count;
 };
 
-struct case_list cases_read(struct arena *arena, const char *name);
+/* The cases of the files whose names match a pattern, such as "forged-*". */
+struct case_list cases_read(struct arena *arena, const char *pattern);
 
 /* A certificate of one statement; `proof` is its whole lines from the verdict to "qed". */
-char *certificate_of(struct arena *arena, const char *statement, bool compute, const char *proof);
+char *certificate_of(struct arena *arena, const char *statement, const char *proof);
 
 struct attempt {
-    const char *certificate;
+    const char *proof, *certificate;
     bool steps_left; /* the proof ended before its steps did */
 };
 

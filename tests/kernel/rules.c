@@ -1,46 +1,32 @@
 /* Each rule proves something true, and each guard stops something false. */
-#include "cases.h"
+#include "trial.h"
 
 #include "kernel/rules.h"
 
 #include <string.h>
 
-#include <criterion/criterion.h>
-
-static struct arena arena;
-
-static void clear(void)
-{
-    arena_clear(&arena);
-}
-
-TestSuite(rules, .fini = clear, .timeout = 120);
-
-static struct outcome check(const char *text, const struct arithmetic *fast, FILE *transcript)
-{
-    struct replay_options options = {.fast = fast, .transcript = transcript};
-    return check_text(&arena, text, strlen(text), &options);
-}
+TestSuite(rules, .fini = trial_clear, .timeout = 120);
 
 Test(rules, sound_proofs_are_accepted_in_both_arithmetics_and_use_every_rule)
 {
-    struct case_list cases = cases_read(&arena, "sound.proofs");
+    struct case_list cases = cases_read(&trial_arena, "sound");
     char *transcript = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&transcript, &size);
     for (const struct proof_case *c = cases.items; c < cases.items + cases.count; c++) {
-        struct attempt attempt = case_attempt(&arena, c);
-        struct outcome outcome = check(attempt.certificate, NULL, out);
+        struct attempt attempt = case_attempt(&trial_arena, c);
+        struct outcome outcome = trial_check(attempt.certificate, NULL, out);
         cr_expect(outcome.accepted, "%s: %s\n%s", c->place, outcome.error.message,
                   attempt.certificate);
         if (outcome.accepted) {
             cr_expect_not(attempt.steps_left, "%s: some steps are not needed", c->place);
-            cr_expect(check(attempt.certificate, arith_binary64(), NULL).accepted, "%s", c->place);
+            cr_expect(trial_check(attempt.certificate, arith_binary64(), NULL).accepted, "%s",
+                      c->place);
         }
     }
     fclose(out);
     for (size_t i = 0; i < RULE_COUNT; i++)
-        cr_expect(strstr(transcript, arena_format(&arena, "by %s", rules[i].name)),
+        cr_expect(strstr(transcript, arena_format(&trial_arena, "by %s", rules[i].name)),
                   "no proof uses `%s`", rules[i].name);
     free(transcript);
 }
@@ -48,20 +34,20 @@ Test(rules, sound_proofs_are_accepted_in_both_arithmetics_and_use_every_rule)
 static bool names_a_rule(const char *message)
 {
     for (size_t i = 0; i < RULE_COUNT; i++)
-        if (strstr(message, arena_format(&arena, "%s: ", rules[i].name)) == message)
+        if (strstr(message, arena_format(&trial_arena, "%s: ", rules[i].name)) == message)
             return true;
     return false;
 }
 
 static void expect_stopped(const char *name)
 {
-    struct case_list cases = cases_read(&arena, name);
+    struct case_list cases = cases_read(&trial_arena, name);
     cr_assert(cases.count);
     for (const struct proof_case *c = cases.items; c < cases.items + cases.count; c++) {
-        const char *text = case_attempt(&arena, c).certificate;
-        struct outcome outcome = check(text, NULL, NULL);
+        const char *text = case_attempt(&trial_arena, c).certificate;
+        struct outcome outcome = trial_check(text, NULL, NULL);
         const char *message = outcome.error.message;
-        if (outcome.accepted || check(text, arith_binary64(), NULL).accepted)
+        if (outcome.accepted || trial_check(text, arith_binary64(), NULL).accepted)
             cr_expect_fail("%s: FORGERY ACCEPTED\n%s", c->place, text);
         else
             cr_expect(c->refusal ? strstr(message, c->refusal) != NULL : names_a_rule(message),
@@ -69,22 +55,12 @@ static void expect_stopped(const char *name)
     }
 }
 
-Test(rules, guards_of_the_rules_stop_forgeries)
+Test(rules, guards_stop_forgeries)
 {
-    expect_stopped("forged-rules.proofs");
-}
-
-Test(rules, guards_of_the_enclosures_stop_forgeries)
-{
-    expect_stopped("forged-enclosures.proofs");
-}
-
-Test(rules, guards_of_the_exact_layer_stop_forgeries)
-{
-    expect_stopped("forged-exact.proofs");
+    expect_stopped("forged-*");
 }
 
 Test(rules, malformed_steps_are_refused)
 {
-    expect_stopped("malformed.proofs");
+    expect_stopped("malformed");
 }

@@ -1,0 +1,47 @@
+#include "trial.h"
+
+#include "search/decide.h"
+
+#include <string.h>
+
+struct arena trial_arena;
+
+void trial_clear(void)
+{
+    arena_clear(&trial_arena);
+}
+
+const char *with_all_replaced(const char *text, const char *from, const char *to)
+{
+    const char *found = strstr(text, from);
+    return found ? TEXT("%.*s%s%s", (int)(found - text), text, to,
+                        with_all_replaced(found + strlen(from), from, to))
+                 : text;
+}
+
+struct outcome trial_check(const char *certificate, const struct arithmetic *fast, FILE *transcript)
+{
+    struct replay_options options = {.fast = fast, .transcript = transcript};
+    return check_text(&trial_arena, certificate, strlen(certificate), &options);
+}
+
+struct search_result trial_search(const char *formula, double seconds)
+{
+    struct document document;
+    struct diagnostic error = {0};
+    cr_assert(document_from_formula(&document, formula, &error), "%s: %s", formula, error.message);
+    struct search_result result = {0};
+    char *proof = decide_statement(&document, document.statements,
+                                   &(struct decide_options){.timeout = seconds}, &trial_arena,
+                                   &result.finding);
+    document_clear(&document);
+    if (proof) {
+        result.proof = TEXT("%s", proof);
+        struct outcome outcome =
+            trial_check(certificate_of(&trial_arena, formula, proof), NULL, NULL);
+        cr_assert(outcome.accepted, "%s: MPFI refuses the proof: %s", formula,
+                  outcome.error.message);
+    }
+    free(proof);
+    return result;
+}
