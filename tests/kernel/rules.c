@@ -1,6 +1,7 @@
 /* Each rule proves something true, and each guard stops something false. */
 #include "trial.h"
 
+#include "enclosure/boxes.h"
 #include "kernel/rules.h"
 
 #include <string.h>
@@ -63,4 +64,41 @@ Test(rules, guards_stop_forgeries)
 Test(rules, malformed_steps_are_refused)
 {
     expect_stopped("malformed");
+}
+
+static const char *repeated(const char *format, unsigned count)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    for (unsigned i = 0; i < count; i++)
+        fprintf(out, format, i);
+    fclose(out);
+    arena_defer(&trial_arena, free, text);
+    return text;
+}
+
+static void expect_refusal(const char *statement, const char *steps, const char *reason)
+{
+    const char *text = certificate_of(&trial_arena, statement, TEXT("proved\n%s\nqed\n", steps));
+    struct outcome outcome = trial_check(text, NULL, NULL);
+    cr_expect(strstr(outcome.error.message, reason), "%s: %s", reason, outcome.error.message);
+}
+
+Test(rules, steps_past_a_capacity_are_refused)
+{
+    expect_refusal(TEXT("forall %sy in [0, 1]: y < 2", repeated("x%u, ", MAX_AXES + 1)),
+                   TEXT("%sboxes 53; 2%s\n: n", repeated("fix x%u\n", MAX_AXES + 1),
+                        repeated("; x%u; 0; 1; 0", MAX_AXES + 1)),
+                   "one too many");
+    expect_refusal("pi < 4", TEXT("boxes 53; 2%s\n: n", repeated("; %u < pi", MAX_CONSTRAINTS + 1)),
+                   "one too many");
+    expect_refusal("pi < 4", TEXT("boxes 53; 2\n: w(%s0)", repeated("%u,", MAX_NODE_NUMBERS)),
+                   "malformed");
+    const char *cuts = repeated("s0", MAX_TREE_DEPTH);
+    const char *leaves = repeated("n", MAX_TREE_DEPTH + 1);
+    expect_refusal("forall x in [0, 1]: x < 2",
+                   TEXT("fix x\nboxes 53; 2; x; 0; 1; 0\n: %s%s", cuts, leaves), "too deep");
+    expect_refusal("0 <= integral(x in [0, 1]: x) <= 2",
+                   TEXT("quadrature 53\n: %s%s", cuts, leaves), "too deep");
 }
