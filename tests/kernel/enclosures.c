@@ -118,6 +118,7 @@ Test(enclosures, no_box_passes_with_a_bound_above_one_of_its_values)
 
 Test(enclosures, cells_hold_their_integrals)
 {
+    static const enum cell_rule cell_rules[] = {CELL_CRUDE, CELL_MIDPOINT, CELL_GAUSS, CELL_GAUSS};
     static const double ellipses[] = {1.1, 1.5, 2, 4, 8, 30};
     arb_t truth;
     mpfi_t total;
@@ -136,12 +137,15 @@ Test(enclosures, cells_hold_their_integrals)
         cr_assert(quadrature_init(&q, region_create(terms, &trial_arena), integral, &trial_arena));
         quadrature_prepare(&q, &trial_arena, in_turn(round), BASE_PRECISION);
         for (size_t i = 0; i < COUNT(ellipses); i++) {
-            struct cell cell = {{box.lo, box.hi}, {(unsigned)random_below(7)}, {ellipses[i]}};
+            struct cell cell = {ONE_OF(cell_rules),
+                                {box.lo, box.hi},
+                                {2 + (unsigned)random_below(5)},
+                                {ellipses[i]}};
             mpfi_set_ui(total, 0);
             if (!quadrature_add(&q, &cell, false, total))
                 continue;
-            cr_assert(reference_overlaps(truth, total), "%s by %u points and the ellipse %g",
-                      text_of(integral), cell.points[0], ellipses[i]);
+            cr_assert(reference_overlaps(truth, total), "%s by %c(%u,%g)", text_of(integral),
+                      cell.rule, cell.points[0], ellipses[i]);
             compared++;
         }
     }
