@@ -102,3 +102,14 @@ Test(rules, steps_past_a_capacity_are_refused)
     expect_refusal("0 <= integral(x in [0, 1]: x) <= 2",
                    TEXT("quadrature 53\n: %s%s", cuts, leaves), "too deep");
 }
+
+Test(rules, nothing_is_accepted_after_the_deadline)
+{
+    struct case_list cases = cases_read(&trial_arena, "sound");
+    static const atomic_bool cancelled = true;
+    struct replay_options late = {.deadline = {.cancelled = &cancelled}};
+    for (const struct proof_case *c = cases.items; c < cases.items + cases.count; c++) {
+        const char *text = case_attempt(&trial_arena, c).certificate;
+        cr_expect_not(check_text(&trial_arena, text, strlen(text), &late).accepted, "%s", c->place);
+    }
+}
