@@ -1,0 +1,13 @@
+/* Decimal literals, with the digits that were written. */
+#pragma once
+
+#include "export/phrase.h"
+#include "syntax/tree.h"
+
+/* The text may have a sign. */
+struct phrase literal_phrase(struct translation *tr, const char *text);
+/* x ~= node, for a literal that may be signed or truncated. */
+struct phrase literal_rounding(struct translation *tr, struct phrase x, const struct node *node);
+/* Whether the node is a whole number in plain digits, perhaps under signs, and which. */
+bool literal_integer(const struct node *node, long *value);
+bool literal_is_positive(const struct node *node);

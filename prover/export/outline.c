@@ -1,0 +1,76 @@
+#include "export/outline.h"
+
+#include "kernel/replay.h"
+#include "kernel/step_reader.h"
+
+#include <string.h>
+
+enum { MOST_STEPS = 20000 };
+
+struct reading {
+    struct translation *tr;
+    struct step_reader reader;
+    struct diagnostic error;
+};
+
+static char *without_trees(struct arena *arena, const char *proof)
+{
+    char *steps = ARENA_NEW(arena, char, strlen(proof) + 1);
+    for (char *end = steps; *proof;) {
+        size_t length = strcspn(proof, "\n") + 1;
+        if (proof[strspn(proof, " ")] != ':')
+            end = mempcpy(end, proof, length);
+        proof += length;
+    }
+    return steps;
+}
+
+static const struct outline_step *read_step(struct reading *reading, struct goal goal)
+{
+    struct terms *terms = reading->reader.terms;
+    struct outline_step *step = ARENA_NEW(&terms->arena, struct outline_step, 1);
+    struct application application = {.terms = terms, .goal = goal};
+    if (reading->reader.lines->number > MOST_STEPS)
+        translation_fail(reading->tr, "the proof has too many steps for Coq");
+    else if (!step_read(&reading->reader, &step->rule, &application, &reading->error))
+        translation_fail(reading->tr, "%s", reading->error.message);
+    else if (!rule_apply(step->rule, &application))
+        translation_fail(reading->tr, "the rule `%s` is not supported", rules[step->rule].name);
+    step->goal = goal;
+    step->arg = application.arg;
+    step->premise_count = application.premise_count;
+    for (size_t i = 0; i < step->premise_count && !reading->tr->obstacle; i++)
+        step->premises[i] = read_step(reading, application.premises[i]);
+    return reading->tr->obstacle ? NULL : step;
+}
+
+struct outline outline_read(struct translation *tr, struct terms *terms,
+                            const struct statement *statement, const char *proof)
+{
+    char *text = without_trees(&terms->arena, proof);
+    char *heading = strsep(&text, "\n");
+    struct lines lines = {.file = fmemopen(text, strlen(text), "r"), .name = "proof"};
+    struct reading reading = {.tr = tr, .reader = {.terms = terms, .lines = &lines}};
+    struct outline outline = {0};
+    if (!lines.file) {
+        translation_fail(tr, "the proof cannot be read");
+        return outline;
+    }
+    enum verdict verdict = statement->kind == STATEMENT_CLAIM ? VERDICT_PROVED : VERDICT_REFUTED;
+    term lo = NULL;
+    term hi = NULL;
+    if (statement->kind == STATEMENT_COMPUTE) {
+        verdict = VERDICT_COMPUTED;
+        strsep(&heading, " ");
+        outline.lower = strsep(&heading, " ");
+        outline.upper = heading;
+        lo = step_read_constant(&reading.reader, outline.lower, &reading.error);
+        hi = step_read_constant(&reading.reader, outline.upper, &reading.error);
+    }
+    outline.root =
+        read_step(&reading, (struct goal){region_create(terms, &terms->arena),
+                                          verdict_claim(terms, statement, verdict, lo, hi)});
+    (void)fclose(lines.file);
+    lines_clear(&lines);
+    return outline;
+}

@@ -1,0 +1,24 @@
+/* A proof as a tree of steps with their goals. Coq makes its own boxes and cells. */
+#pragma once
+
+#include "export/translation.h"
+#include "kernel/rules.h"
+#include "syntax/document.h"
+
+struct outline_step {
+    enum rule_name rule;
+    struct goal goal;
+    const term *arg;
+    const struct outline_step *premises[MAX_PREMISES];
+    size_t premise_count;
+};
+
+struct outline {
+    const char *lower, *upper; /* the decimals of a computation */
+    const struct outline_step *root;
+};
+
+/* Reads a proof that the kernel has accepted. The result lives in the arena of `terms`, and has no
+ * root after an obstacle. */
+struct outline outline_read(struct translation *tr, struct terms *terms,
+                            const struct statement *statement, const char *proof);
