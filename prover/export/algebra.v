@@ -111,21 +111,39 @@ Module Algebra.
   Lemma drop_signs x z : x = - z -> - x = z.
   Proof. lra. Qed.
 
+  Ltac special_values :=
+    let at_zero f lemma :=
+      repeat match goal with
+             | |- context [f ?t] => rewrite (eq_trans (f_equal f (ltac:(lra) : t = 0)) lemma)
+             end in
+    at_zero exp exp_0; at_zero sin sin_0; at_zero cos cos_0; at_zero tan tan_0;
+    at_zero atan atan_0; at_zero sqrt sqrt_0; rewrite ?sqrt_1.
+  Ltac evaluate :=
+    clear;
+    lazymatch goal with
+    | |- ?a = _ =>
+        first [ lra
+              | lazymatch a with
+                | context [?u - ?u] => idtac | context [0] => idtac | _ => is_constant a
+                end;
+                first [apply floor_is; resolve_all; lra | special_values; algebra] ]
+    end.
+
   (* a = b, where b is a with its constants folded and its neutral operands dropped. *)
   Ltac same :=
-    let drop lemma := refine (lemma _ _ _); [rewrite ?exp_0, ?ln_1; clear; lra | intro; clear; lra | same] in
+    let drop lemma := refine (lemma _ _ _); [evaluate | intro; clear; lra | same] in
     lazymatch goal with
     | |- ?a = ?a => reflexivity
     | |- (fun _ => _) = _ => apply functional_extensionality; intro; same
     | |- ?a = ?b =>
-        tryif is_number b then first [clear; lra | is_constant a; clear; algebra] else
+        tryif is_number b then evaluate else
         first [ lazymatch goal with |- ?f ?x = ?g ?y => refine (applied f g x y _ _); same end
               | lazymatch a with
                 | ?x + ?y => first [ drop (drop_right Rplus 0 x y b) | drop (drop_left Rplus 0 x y b) ]
                 | ?x * ?y => first [ drop (drop_right Rmult 1 x y b) | drop (drop_left Rmult 1 x y b) ]
                 | ?x / ?y => drop (drop_right Rdiv 1 x y b)
                 | ?x - ?y => first [ drop (drop_right Rminus 0 x y b)
-                                   | apply drop_minuend; [clear; lra | same] ]
+                                   | apply drop_minuend; [evaluate | same] ]
                 | - (- ?x) => rewrite (Ropp_involutive x); same
                 | - (_ - _) => apply drop_signs; same
                 | ?x ^ 1 => rewrite (pow_1 x); same

@@ -1,5 +1,5 @@
 Set Warnings "-ambiguous-paths".
-From Coq Require Import Reals Lra Psatz Classical FunctionalExtensionality.
+From Coq Require Import Reals Lia Lra Psatz Classical FunctionalExtensionality.
 From Coquelicot Require Import Coquelicot.
 From Flocq Require Raux.
 From Interval Require Import Tactic.

@@ -17,14 +17,24 @@ Module Numeric.
     pose proof (exp_pos t); pose proof (exp_ineq1_le t); pose proof exp_0.
     destruct (Rtotal_order t 0) as [L | [-> | L]]; try pose proof (exp_increasing _ _ L); lra.
   Qed.
+  Lemma ln_below t : 0 < t -> ln t <= t - 1.
+  Proof. intro H; pose proof (exp_ineq1_le (ln t)) as K; rewrite exp_ln in K; lra. Qed.
+  Lemma next_integer a b : IZR a < IZR b -> IZR a + 1 <= IZR b.
+  Proof. intro H; apply lt_IZR in H; rewrite <- plus_IZR; apply IZR_le; lia. Qed.
+  Lemma floor_is t n : IZR n <= t < IZR n + 1 -> floor t = IZR n.
+  Proof. rewrite <- plus_IZR; intro H; apply (f_equal IZR), Raux.Zfloor_imp, H. Qed.
+  Lemma cancel_divisor a b : b <> 0 -> a / b * b = a.
+  Proof. intro; field; trivial. Qed.
   Lemma or_unless (a b : Prop) : (~ a -> b) -> a \/ b.
   Proof. tauto. Qed.
 
   (* Puts a new hypothesis in the form that lra and interval read. *)
   Ltac learn H :=
+    let p := type of H in
     let follows fact lemma := let K := fresh in pose proof (lemma _ _ _ fact H) as K; learn K in
     let precedes fact lemma := let K := fresh in pose proof (lemma _ _ _ H fact) as K; learn K in
-    lazymatch type of H with
+    tryif (clear H; lazymatch goal with _ : p |- _ => idtac end) then idtac else
+    lazymatch p with
     | True => clear H
     | _ /\ _ => let K := fresh in destruct H as [H K]; learn H; learn K
     | ~ _ <= _ => apply Rnot_le_lt in H; learn H
@@ -32,6 +42,7 @@ Module Numeric.
     | ~ ~ _ => apply NNPP in H; learn H
     | ~ (_ \/ _) => apply not_or_and in H; learn H
     | ~ (_ /\ _) => apply not_and_or in H
+    | IZR _ < IZR _ => apply next_integer in H
     | between _ _ _ => unfold between in H
     | _ <= Rmin ?a ?b => precedes (Rmin_l a b) Rle_trans; precedes (Rmin_r a b) Rle_trans
     | _ < Rmin ?a ?b => precedes (Rmin_l a b) Rlt_le_trans; precedes (Rmin_r a b) Rlt_le_trans
@@ -44,8 +55,8 @@ Module Numeric.
   Ltac suppose := let H := fresh in intro H; learn H.
   Ltac note fact := let H := fresh in pose proof fact as H; learn H.
 
-  (* `assumption` would unfold the real numbers to compare them. *)
-  Ltac given := lazymatch goal with H : ?p |- ?p => exact H end.
+  (* `assumption`, or one pattern for both, would unfold the real numbers to compare them. *)
+  Ltac given := lazymatch goal with |- ?p => lazymatch goal with H : p |- _ => exact H end end.
   Ltac is_new p := lazymatch goal with _ : p |- _ => fail | _ => idtac end.
   Ltac is_number t :=
     lazymatch t with
@@ -53,10 +64,8 @@ Module Numeric.
     | ?a / ?b => is_number a; is_number b
     end.
   Ltac is_constant t :=
-    match goal with
-    | x : _ |- _ => lazymatch t with context [x] => fail 1 end
-    | _ => idtac
-    end.
+    tryif (match goal with x : _ |- _ => lazymatch t with context [x] => idtac end end)
+    then fail else idtac.
   Ltac has_exp t := lazymatch t with context [exp _] => idtac end.
   Ltac is_one_piece t :=
     lazymatch t with
@@ -109,11 +118,13 @@ Module Numeric.
   Ltac linear :=
     first [ given | lra
           | lazymatch goal with
+            | |- 0 <= ?a - ?b => has_exp (a - b); apply (proj1 (Rminus_le_0 b a)); linear
+            | |- 0 < ?a - ?b => has_exp (a - b); apply (proj1 (Rminus_lt_0 b a)); linear
             | |- ?g => has_exp g;
                        lazymatch g with
                        | _ <= _ => apply ln_le_inv
                        | _ < _ => apply ln_lt_inv
-                       end; [sign | sign | expand_logarithms sign; lra]
+                       end; [sign | sign | expand_logarithms ltac:(sign); lra]
             end ].
 
   Ltac unfold_functions :=
@@ -144,7 +155,7 @@ Module Numeric.
                is_one_piece (a, b);
                first [rewrite (Rmax_left a b) by tell | rewrite (Rmax_right a b) by tell]
            end.
-  Ltac resolve_all := resolve_pieces linear; resolve_pieces ltac:(enclose 53%positive).
+  Ltac resolve_all := resolve_pieces ltac:(linear); resolve_pieces ltac:(enclose 53%positive).
 
   Ltac split_piece :=
     let on p := let H := fresh in destruct (classic p) as [H | H]; learn H in
@@ -163,8 +174,12 @@ Module Numeric.
                    end in
     repeat match goal with
            | |- context [exp ?t] => is_new (0 < exp t); note (exp_side t)
-           | |- context [sqrt ?t] =>
-               is_new (0 <= sqrt t); note (sqrt_pos t); try note (sqrt_sqrt t ltac:(sign))
+           | |- context [sqrt ?t] => is_new (0 <= sqrt t); note (sqrt_pos t)
+           | |- context [sqrt ?t] => is_new (sqrt t * sqrt t = t); note (sqrt_sqrt t ltac:(sign))
+           | |- context [ln ?t] => is_new (ln t <= t - 1); note (ln_below t ltac:(sign))
+           | |- context [?a / ?b] =>
+               tryif is_number b then fail else is_new (a / b * b = a);
+               assert (a / b * b = a) by (apply cancel_divisor; first [lra | sign])
            | |- context [PI] => bound PI
            | |- context [?f ?t] =>
                lazymatch f with exp => idtac | sqrt => idtac | ln => idtac | sin => idtac | cos => idtac end;
@@ -183,6 +198,21 @@ Module Numeric.
                     | _ : ?a < ?b |- _ => first [is_constant a; name b | is_constant b; name a]
                     end.
 
+  (* A quotient may have a lower bound where it has no upper one. *)
+  Lemma quotient_above a b c : b <= c -> 0 <= a -> 0 < b -> a / c <= a / b.
+  Proof. intros; apply Rmult_le_compat_l, Rinv_le_contravar; trivial. Qed.
+  Ltac bound_quotients :=
+    repeat match goal with
+           | |- context [?a / ?b] =>
+               tryif is_number b then fail else idtac;
+               first [ interval_intro (a / b)
+                     | match goal with
+                       | H : b <= ?c |- _ => note (quotient_above a b c H ltac:(sign) ltac:(sign))
+                       end
+                     | assert (0 <= a / b) by sign ];
+               let u := fresh in set (u := a / b) in *; clearbody u
+           end.
+
   Ltac compare bits :=
     first [ linear | sign
           | lazymatch goal with
@@ -190,11 +220,12 @@ Module Numeric.
             | |- _ < Rmin _ _ => apply Rmin_glb_lt
             | |- Rmax _ _ <= _ => apply Rmax_lub
             | |- Rmax _ _ < _ => apply Rmax_lub_lt
+            | |- floor _ = IZR _ => apply floor_is; split
             end; compare bits
           | enclose bits
           | progress resolve_all; compare bits
-          | name_bounded_terms; enclose bits
-          | unfold_functions; describe_atoms; nra
+          | name_bounded_terms; first [enclose bits | bound_quotients; lra]
+          | unfold_functions; describe_atoms; first [lra | nra]
           | split_piece; compare bits ].
 
   Ltac with_axes options use :=
@@ -206,10 +237,17 @@ Module Numeric.
     | _ => use options
     end.
 
-  Ltac bisect bits :=
-    for_interval;
+  Ltac to_one_side :=
+    try lazymatch goal with
+        | |- _ ?a ?b => tryif first [is_constant a | is_constant b] then fail else idtac;
+                        lazymatch goal with
+                        | |- _ <= _ => apply (proj2 (Rminus_le_0 a b))
+                        | |- _ < _ => apply (proj2 (Rminus_lt_0 a b))
+                        end
+        end.
+  Ltac bisect bits degree :=
+    for_interval; to_one_side;
     let depth := eval vm_compute in (Pos.to_nat bits + 40)%nat in
-    let degree := eval vm_compute in (Pos.to_nat bits / 10 + 4)%nat in
     with_axes (i_depth depth) ltac:(fun options =>
       lazymatch options with
       | (i_depth _, i_bisect ?x) =>
@@ -218,6 +256,23 @@ Module Numeric.
       | (_, i_bisect ?x) =>
           first [interval_at bits options | interval_at bits (options, i_autodiff x)]
       end).
+
+  (* A bound on a term, put in a form that holds on every box. *)
+  Lemma reflect_above c t : c <= t -> t = c + Rabs (t - c).
+  Proof. intro; rewrite Rabs_pos_eq; lra. Qed.
+  Lemma reflect_below c t : t <= c -> t = c - Rabs (c - t).
+  Proof. intro; rewrite Rabs_pos_eq; lra. Qed.
+  Ltac build_in_bounds :=
+    let use H t lemma :=
+      tryif first [is_var t | is_constant t] then fail else
+        (lazymatch goal with
+         | |- context [Rabs (t - _)] => fail | |- context [Rabs (_ - t)] => fail
+         | |- context [t] => rewrite (lemma _ t H)
+         end) in
+    repeat match goal with
+           | H : ?a <= ?b |- _ =>
+               first [is_constant a; use H b reflect_above | is_constant b; use H a reflect_below]
+           end.
 
   (* Takes a claim apart, and leaves each comparison to `leaf`. *)
   Ltac each leaf :=
@@ -228,14 +283,13 @@ Module Numeric.
         first [given | lra | left; each leaf | right; each leaf | apply or_unless; suppose; each leaf]
     | |- _ => first [leaf | exfalso; lra]
     end.
-  Ltac natural_at bits := each ltac:(idtac; compare bits).
-  Ltac boxes_at bits :=
-    each ltac:(idtac; first [linear | enclose bits | resolve_all; bisect bits | compare bits]).
-  Ltac natural bits := let bits := eval vm_compute in (Z.to_pos bits) in natural_at bits.
-  Ltac boxes bits := let bits := eval vm_compute in (Z.to_pos bits) in boxes_at bits.
+  Ltac natural bits := each ltac:(idtac; compare bits).
+  Ltac boxes bits degree :=
+    each ltac:(idtac; first [ linear | enclose bits
+                            | resolve_all; build_in_bounds; bisect bits degree | compare bits ]).
 
   (* A condition for a term to have a value or a derivative. *)
   Ltac side :=
-    each ltac:(idtac; first [sign | compare 53%positive | bisect 53%positive]).
+    each ltac:(idtac; first [sign | compare 53%positive | bisect 53%positive 4%nat]).
 End Numeric.
 Import Numeric.

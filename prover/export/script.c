@@ -68,7 +68,7 @@ static const char *function_of(struct script *s, term variable, term body)
 
 static const char *bits_of(struct script *s, step at)
 {
-    return arena_format(s->goals.tr->arena, "%s%%Z", goal_term(&s->goals, at->arg[0]).text);
+    return arena_format(s->goals.tr->arena, "%s%%positive", goal_term(&s->goals, at->arg[0]).text);
 }
 
 /* NULL for a claim that is plainly true, since the kernel leaves that out. */
@@ -92,7 +92,8 @@ static void go_on(struct script *s, step premise)
         say(s, "finish.");
         return;
     }
-    say(s, "restate %s.", claim_of(s, premise->goal.claim));
+    if (premise->rule != RULE_WITNESS) /* whose tactic does this if it must */
+        say(s, "restate %s.", claim_of(s, premise->goal.claim));
     write_step(s, premise);
 }
 
@@ -178,7 +179,9 @@ static void write_natural(struct script *s, step at)
 static void write_boxes(struct script *s, step at)
 {
     establish_all(s, at);
-    say(s, "boxes %s.", bits_of(s, at));
+    /* Coq pays more for a degree than for a cut. */
+    long order = mpz_get_si(mpq_numref(at->arg[1]->number));
+    say(s, "boxes %s %ld%%nat.", bits_of(s, at), (2 * order / 3) + 1);
 }
 
 static void write_both(struct script *s, step at)
@@ -222,7 +225,7 @@ static void write_witness(struct script *s, step at)
 {
     term p = at->goal.claim;
     establish_member(s, at, p->arg[0], at->arg[0]);
-    say(s, "witness %s.", member_of(s, p->arg[0], at->arg[0]));
+    say(s, "witness %s %s.", claim_of(s, p), member_of(s, p->arg[0], at->arg[0]));
     go_on(s, premise_for(at, instance_at(s->goals.terms, p, at->arg[0])));
 }
 

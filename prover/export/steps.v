@@ -15,10 +15,12 @@ Module Steps.
 
   (* The goal is a hypothesis, up to the folding of constants. *)
   Ltac recall :=
+    let use H := refine (restated _ _ _ H); same in
     first [ given
-          | match goal with
-            | H : ?r _ _ |- ?r _ _ => refine (restated _ _ _ H); same
-            | H : ?r _ |- ?r _ => refine (restated _ _ _ H); same
+          | lazymatch goal with
+            | |- ?r _ _ _ => match goal with H : r _ _ _ |- _ => use H end
+            | |- ?r _ _ => match goal with H : r _ _ |- _ => use H end
+            | |- ?r _ => match goal with H : r _ |- _ => use H end
             end ].
   Ltac absurd_facts :=
     first [ lra
@@ -31,7 +33,7 @@ Module Steps.
   Ltac use_integrals :=
     repeat match goal with
            | H : has_integral _ _ _ _ |- _ =>
-               let E := fresh in destruct H as [H E]; cbv beta in E; try rewrite E in *
+               let E := fresh in destruct H as [H E]; cbv beta in E; try rewrite E in *; clear E
            end.
   Ltac discharge :=
     repeat match goal with
@@ -59,9 +61,9 @@ Module Steps.
       | H : _ \/ _ |- _ =>
           destruct H as [H | H]; learn H; discharge; first [exfalso; absurd_facts | deduce]
       end in
+    tryif given then idtac else
     lazymatch goal with
     | |- True => exact I
-    | H : ?p |- ?p => exact H
     | |- _ /\ _ => split; deduce
     | |- forall _ : R, _ => first [fix_variable | by_cases]
     | |- forall _ : Z, _ => first [fix_variable | by_cases]
@@ -76,7 +78,8 @@ Module Steps.
     | |- exists v, (_ /\ _) /\ _ => first [apply value_and; deduce | use_witness]
     | |- exists v, v = _ /\ _ => first [apply value_is; deduce | use_witness]
     | |- exists _, _ => first [use_witness | by_cases]
-    | |- _ => first [recall | sign | by_cases | side | algebra]
+    | |- _ = _ => first [recall | lra | by_cases | algebra | compare 53%positive]
+    | |- _ => first [recall | sign | by_cases | side]
     end
   with use_witness :=
     match goal with
@@ -87,14 +90,21 @@ Module Steps.
   Ltac restate p :=
     lazymatch goal with
     | |- ?g => tryif constr_eq g p then idtac else (cut p; [suppose; discharge; deduce |])
-    end.
+    end;
+    repeat match goal with H : context [has_integral] |- _ => clear H end.
 
   Lemma two_cases (p q r : Prop) : p \/ q -> (p -> r) -> (q -> r) -> r.
   Proof. tauto. Qed.
   Ltac cases p q := apply (two_cases p q); [first [clear; lra | deduce] | suppose | suppose].
   Ltac unless p := apply or_unless; suppose; establish p; [deduce |].
   Ltac finish := discharge; deduce.
-  Ltac witness t := exists t.
+  (* A theorem's own `exists` is met first: its terms may have values only at the witness. *)
+  Ltac reach_exists :=
+    lazymatch goal with
+    | |- exists _, _ => idtac
+    | |- _ /\ _ => split; [deduce | reach_exists]
+    end.
+  Ltac witness p t := first [reach_exists | restate p]; exists t.
   Ltac instance p t q :=
     establish q; [lazymatch goal with H : p |- _ => note (H t) end; finish |].
   Ltac obtain p := lazymatch goal with H : p |- ?g => refine (ex_ind (P0 := g) _ H) end.
@@ -115,7 +125,6 @@ Module Steps.
   Ltac resolve a b condition :=
     let by_fact := first [given | lra | deduce] in
     let take lemma := (eapply eq_trans; [apply lemma | same]); by_fact in
-    let floor_is := (idtac; unfold floor; f_equal; apply Raux.Zfloor_imp; rewrite plus_IZR; lra) in
     let E := fresh in
     assert (E : a = b);
     [ cut condition;
@@ -125,7 +134,7 @@ Module Steps.
         | Rmin ?x ?y => first [take (Rmin_left x y) | take (Rmin_right x y)]
         | Rmax ?x ?y => first [take (Rmax_left x y) | take (Rmax_right x y)]
         | choose ?c ?x ?y => first [take (choose_first c x y) | take (choose_second c x y)]
-        | floor _ => floor_is
+        | floor _ => apply floor_is; lra
         end |]
     | try rewrite E in *; clear E ].
   Ltac replace_equal a b := let E := fresh in assert (E : a = b) by deduce; try rewrite E in *.
@@ -249,11 +258,17 @@ Module Steps.
   Ltac derivative :=
     unfold_functions; auto_derive; [side .. | lazymatch goal with |- ?a = ?b => change (@eq R a b) end;
                                               cbn [INR Nat.pred]; algebra].
+  Ltac update_facts :=
+    lazymatch goal with
+    | H : has_integral _ _ _ _ |- _ =>
+        let E := fresh in pose proof (proj2 H) as E; cbv beta in E; try rewrite E in * |-; clear E
+    end.
   Ltac antiderivative t F g :=
     lazymatch t with
     | integral ?f ?a ?b =>
         unshelve epose proof (fundamental f F g a b _ _ _);
-        [ deduce | intro; suppose; split; [derivative | differentiable] | cbv beta | use_integrals ]
+        [ deduce | intro; suppose; split; [derivative | differentiable] | cbv beta
+        | update_facts ]
     end.
 
   Lemma continuous_integrable (f : R -> R) a b :
@@ -275,7 +290,6 @@ Module Steps.
             | |- continuous (fun x => @?f x / @?g x) _ => apply (continuous_mult f (fun x => / g x))
             end; continuous_at ].
   Ltac quadrature t lo hi bits :=
-    let bits := eval vm_compute in (Z.to_pos bits) in
     let degree := eval vm_compute in (Pos.to_nat bits / 5)%nat in
     lazymatch t with
     | integral ?f ?a ?b =>

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <math.h>
 #include <signal.h>
 #include <spawn.h>
@@ -15,19 +16,36 @@
 #include <unistd.h>
 
 /* Each process needs most of a gigabyte. */
-enum { MOST_PROCESSES = 8, LONGEST_SECONDS = 1000000, POLL_NANOSECONDS = 20000000 };
+enum { MOST_PROCESSES = 8, POLL_NANOSECONDS = 20000000 };
 
-/* Coq reports by making files: `ready.out` after the preamble, and `N.out` after theorem N. */
+/* The processes take the theorems in turn. Coq reports by making files: `0.ready.out` after the
+ * preamble, and for theorem N `N.begun.out` and, if it holds, `N.proved.out`. */
 struct trial {
+    struct arena *arena;
     struct theory *theory;
+    struct theorem **theorems;
+    size_t count, processes;
     const char *folder;
-    unsigned seconds, processes;
+    double seconds;
     struct diagnostic *error;
 };
 
+struct worker {
+    pid_t id;        /* 0 once it has ended */
+    size_t next;     /* the first of its theorems that it has not begun */
+    double deadline; /* on its own clock */
+};
+
+static bool has_reported(const struct trial *trial, size_t number, const char *event)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%zu.%s.out", trial->folder, number, event);
+    return access(path, F_OK) == 0;
+}
+
 static const char *path_of(const struct trial *trial, size_t number, const char *suffix)
 {
-    return arena_format(trial->theory->arena, "%s/%zu.%s", trial->folder, number, suffix);
+    return arena_format(trial->arena, "%s/%zu.%s", trial->folder, number, suffix);
 }
 
 static bool close_written(const struct trial *trial, FILE *file)
@@ -41,28 +59,28 @@ static bool write_theorem(const struct trial *trial, size_t i)
 {
     FILE *file = fopen(path_of(trial, i, "v"), "w");
     if (file)
-        fprintf(file, "%sRedirect \"%zu\" Check 0.\n", trial->theory->theorems[i].text, i);
+        fprintf(file, "Redirect \"%zu.begun\" Check 0.\n%sRedirect \"%zu.proved\" Check 0.\n", i,
+                trial->theorems[i]->text, i);
     return close_written(trial, file);
 }
 
 /* `Load` stops at a theorem's first error and undoes it, and coqtop goes on to the next. */
-static bool write_commands(const struct trial *trial, unsigned process)
+static bool write_commands(const struct trial *trial, size_t process)
 {
     FILE *file = fopen(path_of(trial, process, "commands"), "w");
     if (!file)
         return close_written(trial, file);
     theory_write_preamble(file, trial->theory);
-    fputs("Goal 1 <= 2. natural 53%Z. Redirect \"ready\" Qed.\n", file);
+    fputs("Goal 1 <= 2. natural 53%positive. Redirect \"0.ready\" Qed.\n", file);
     bool written = true;
-    for (size_t i = 0, turn = 0; written && i < trial->theory->count; i++)
-        if (!trial->theory->theorems[i].obstacle && turn++ % trial->processes == process) {
-            fprintf(file, "Timeout %u Load \"./%zu.v\".\n", trial->seconds, i);
-            written = write_theorem(trial, i);
-        }
+    for (size_t i = process; written && i < trial->count; i += trial->processes) {
+        fprintf(file, "Load \"./%zu.v\".\n", i);
+        written = write_theorem(trial, i);
+    }
     return close_written(trial, file) && written;
 }
 
-static bool start(const struct trial *trial, unsigned process, pid_t *id)
+static bool start(const struct trial *trial, size_t process, pid_t *id)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -77,29 +95,54 @@ static bool start(const struct trial *trial, unsigned process, pid_t *id)
     return !failure || diagnose(trial->error, "cannot run coqtop: %s", strerror(failure));
 }
 
-/* coqtop takes Ctrl-C to mean only the command at hand. */
-static void await(pid_t id, bool wanted)
+/* Processor time, so that a busy machine exports the same theorems as an idle one. */
+static double seconds_used(pid_t id)
 {
-    while (waitpid(id, NULL, WNOHANG) == 0) {
-        if (!wanted || interrupt_signal())
-            kill(id, SIGKILL);
-        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(id, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + ((double)used.tv_nsec * 1e-9);
+}
+
+/* SIGINT ends only the command at hand. Returns whether the process still runs. */
+static bool watch(const struct trial *trial, struct worker *worker, bool wanted)
+{
+    if (!worker->id || waitpid(worker->id, NULL, WNOHANG) != 0) {
+        worker->id = 0;
+        return false;
     }
+    double used = seconds_used(worker->id);
+    for (; has_reported(trial, worker->next, "begun"); worker->next += trial->processes)
+        worker->deadline = used + trial->seconds;
+    if (!wanted || interrupt_signal()) {
+        kill(worker->id, SIGKILL);
+    } else if (used > worker->deadline) {
+        kill(worker->id, SIGINT);
+        worker->deadline = used + 1;
+    }
+    return true;
 }
 
 static bool run(const struct trial *trial)
 {
-    pid_t ids[MOST_PROCESSES];
-    unsigned started = 0;
-    while (started < trial->processes && write_commands(trial, started) &&
-           start(trial, started, &ids[started]))
-        started++;
-    for (unsigned i = 0; i < started; i++)
-        await(ids[i], started == trial->processes);
-    if (started < trial->processes)
-        return false;
-    return access(arena_format(trial->theory->arena, "%s/ready.out", trial->folder), F_OK) == 0 ||
-           diagnose(trial->error, "coqtop cannot load CoqInterval, Coquelicot or the tactics");
+    struct worker workers[MOST_PROCESSES];
+    size_t started = 0;
+    for (; started < trial->processes; started++) {
+        workers[started] = (struct worker){.next = started, .deadline = INFINITY};
+        if (!write_commands(trial, started) || !start(trial, started, &workers[started].id))
+            break;
+    }
+    bool all_started = started == trial->processes;
+    for (bool running = true; running;) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+        running = false;
+        for (size_t i = 0; i < started; i++)
+            running |= watch(trial, &workers[i], all_started);
+    }
+    return all_started &&
+           (has_reported(trial, 0, "ready") ||
+            diagnose(trial->error, "coqtop cannot load CoqInterval, Coquelicot or the tactics"));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -110,23 +153,24 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 bool theory_try(struct theory *theory, double seconds, unsigned processes, struct diagnostic *error)
 {
-    unsigned useful = 0;
+    struct arena *arena = theory->arena;
+    struct trial trial = {.arena = arena, .theory = theory, .seconds = seconds, .error = error};
     for (size_t i = 0; i < theory->count; i++)
-        useful += !theory->theorems[i].obstacle && useful < processes && useful < MOST_PROCESSES;
-    if (!useful)
+        if (!theory->theorems[i].obstacle)
+            ARENA_PUSH(arena, trial.theorems, trial.count, &theory->theorems[i]);
+    if (!trial.count)
         return true;
+    trial.processes = processes < MOST_PROCESSES ? processes : MOST_PROCESSES;
+    trial.processes = trial.count < trial.processes ? trial.count : trial.processes;
     const char *parent = getenv("TMPDIR");
-    char *folder =
-        arena_format(theory->arena, "%s/enclose-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(folder))
+    char *folder = arena_format(arena, "%s/enclose-XXXXXX", parent && *parent ? parent : "/tmp");
+    trial.folder = mkdtemp(folder);
+    if (!trial.folder)
         return diagnose(error, "cannot make %s: %s", folder, strerror(errno));
-    struct trial trial = {theory, folder, (unsigned)fmin(ceil(seconds), LONGEST_SECONDS), useful,
-                          error};
     bool tried = run(&trial);
-    for (size_t i = 0; tried && i < theory->count; i++)
-        if (!theory->theorems[i].obstacle && access(path_of(&trial, i, "out"), F_OK) != 0)
-            theory->theorems[i].obstacle = arena_format(
-                theory->arena, "Coq's tactics did not complete the proof in %u s", trial.seconds);
+    for (size_t i = 0; tried && i < trial.count; i++)
+        if (!has_reported(&trial, i, "proved"))
+            trial.theorems[i]->obstacle = "Coq's tactics failed or ran out of time";
     nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
     return tried;
 }

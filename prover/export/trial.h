@@ -3,7 +3,8 @@
 
 #include "export/theory.h"
 
-/* Has coqtop try each theorem for at most `seconds`, and gives an obstacle to those that fail.
- * Returns false, with the reason and no change, if Coq or its libraries cannot be run. */
+/* Has coqtop try each theorem for at most `seconds` of processor time, and gives an obstacle to
+ * those that fail. Returns false, with the reason and no change, if Coq or its libraries cannot be
+ * run. */
 bool theory_try(struct theory *theory, double seconds, unsigned processes,
                 struct diagnostic *error);

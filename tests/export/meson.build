@@ -1,0 +1,1 @@
+export_test_sources = files('acceptance.c', 'command.c', 'meaning.c')
