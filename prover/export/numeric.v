@@ -88,6 +88,8 @@ Module Numeric.
             | |- 0 < _ + _ =>
                 first [apply Rplus_lt_le_0_compat; sign | apply Rplus_le_lt_0_compat; sign]
             | |- 0 <= exp _ => apply Rlt_le, exp_pos
+            | |- 0 <= Rpower _ _ => apply Rlt_le, exp_pos
+            | |- 0 <= / _ => apply Rlt_le; sign
             | |- 0 <= sqrt _ => apply sqrt_pos
             | |- 0 <= Rabs _ => apply Rabs_pos
             | |- 0 <= _ ^ 2 => apply pow2_ge_0
@@ -155,7 +157,6 @@ Module Numeric.
                is_one_piece (a, b);
                first [rewrite (Rmax_left a b) by tell | rewrite (Rmax_right a b) by tell]
            end.
-  Ltac resolve_all := resolve_pieces ltac:(linear); resolve_pieces ltac:(enclose 53%positive).
 
   Ltac split_piece :=
     let on p := let H := fresh in destruct (classic p) as [H | H]; learn H in
@@ -185,6 +186,10 @@ Module Numeric.
                lazymatch f with exp => idtac | sqrt => idtac | ln => idtac | sin => idtac | cos => idtac end;
                bound (f t)
            end.
+
+  Ltac resolve_all :=
+    resolve_pieces ltac:(linear);
+    resolve_pieces ltac:(first [linear | enclose 53%positive | progress describe_atoms; nra]).
 
   (* interval reads bounds on variables only, so a bounded term becomes a variable. *)
   Ltac name_bounded_terms :=

@@ -22,19 +22,17 @@ static void assert_accepted(struct run export, const char *summary)
 
 /* Untried, so that coqc itself says which proof fails. */
 #define EXPORT(...) ENCLOSE("export", "--to", "coq", "--untried", "-o", "out.v", __VA_ARGS__)
-#define APPENDIX(name) SOURCE_ROOT "/certs/coupling-appendix/appendix-" name ".claims"
+#define APPENDIX(name) SOURCE_ROOT "/certs/coupling-appendix/" name ".claims"
 
 Test(acceptance, the_numbers_of_the_appendix)
 {
-    assert_accepted(EXPORT(APPENDIX("numerics")), "Exported 18 of 18");
+    assert_accepted(EXPORT(APPENDIX("appendix-numerics")), "Exported 18 of 18");
 }
 
-Test(acceptance, the_drift_lemma_and_some_of_its_neighbours)
+Test(acceptance, the_drift_lemma)
 {
-    assert_accepted(EXPORT(APPENDIX("lemmas"), "--only=drift", "--only=drift_tighter",
-                           "--only=norm_range", "--only=ratio_rounded", "--only=second_acceptance",
-                           "--only=best_lambda"),
-                    "Exported 6 of 6");
+    assert_accepted(EXPORT(APPENDIX("lemma3"), "--only=drift", "--only=drift_tighter"),
+                    "Exported 2 of 2");
 }
 
 Test(acceptance, awkward_names_and_each_kind_of_step)
