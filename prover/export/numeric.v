@@ -279,6 +279,17 @@ Module Numeric.
                first [is_constant a; use H b reflect_above | is_constant b; use H a reflect_below]
            end.
 
+  (* Likewise for a bound on a variable by other variables, if the box does not imply it. *)
+  Ltac clamp_variable :=
+    let binds H x t :=
+      is_var x; tryif is_constant t then fail else idtac;
+      lazymatch t with context [x] => fail | _ => idtac end;
+      let p := type of H in assert_fails (assert p by (clear H; interval)) in
+    match goal with
+    | H : ?x <= ?t |- _ => binds H x t; rewrite <- (Rmin_left x t H)
+    | H : ?t <= ?x |- _ => binds H x t; rewrite <- (Rmax_left x t H)
+    end.
+
   (* Takes a claim apart, and leaves each comparison to `leaf`. *)
   Ltac each leaf :=
     lazymatch goal with
@@ -291,7 +302,9 @@ Module Numeric.
   Ltac natural bits := each ltac:(idtac; compare bits).
   Ltac boxes bits degree :=
     each ltac:(idtac; first [ linear | enclose bits
-                            | resolve_all; build_in_bounds; bisect bits degree | compare bits ]).
+                            | resolve_all; build_in_bounds;
+                              first [clamp_variable; bisect bits degree | bisect bits degree]
+                            | compare bits ]).
 
   (* A condition for a term to have a value or a derivative. *)
   Ltac side :=

@@ -441,9 +441,7 @@ static void write_antiderivative(struct script *s, step at)
 
 static void write_quadrature(struct script *s, step at)
 {
-    term p = at->goal.claim;
-    say(s, "quadrature %s %s %s %s.", term_of(s, p->arg[0]->arg[1]), term_of(s, p->arg[0]->arg[0]),
-        term_of(s, p->arg[1]->arg[1]), bits_of(s, at));
+    say(s, "quadrature %s.", bits_of(s, at));
 }
 
 static void (*const writers[RULE_COUNT])(struct script *s, step at) = {
@@ -480,12 +478,33 @@ static void (*const writers[RULE_COUNT])(struct script *s, step at) = {
     [RULE_QUADRATURE] = write_quadrature,
 };
 
+static bool needs_only_quadrature(term claim)
+{
+    uint64_t binders =
+        TERM_BIT(TERM_SUP) | TERM_BIT(TERM_INF) | TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS);
+    return !claim->variables && (claim->kinds & TERM_BIT(TERM_INTEGRAL)) &&
+           !(claim->kinds & binders);
+}
+
 static void write_step(struct script *s, step at)
 {
-    if (!writers[at->rule])
-        translation_fail(s->goals.tr, "the rule `%s` is not supported", rules[at->rule].name);
-    else if (!s->goals.tr->obstacle)
+    struct translation *tr = s->goals.tr;
+    if (tr->obstacle)
+        return;
+    size_t line_count = s->line_count;
+    if (writers[at->rule])
         writers[at->rule](s, at);
+    else
+        translation_fail(tr, "the rule `%s` is not supported", rules[at->rule].name);
+    /* An integral that Coq can write, it may also bound without the certificate's closed form. */
+    if (tr->obstacle && needs_only_quadrature(at->goal.claim)) {
+        const char *obstacle = tr->obstacle;
+        tr->obstacle = NULL;
+        s->line_count = line_count;
+        goal_claim(&s->goals, at->goal.claim);
+        say(s, "quadrature %d%%positive.", BASE_PRECISION);
+        tr->obstacle = tr->obstacle ? obstacle : NULL;
+    }
 }
 
 const char *script_of(struct translation *tr, struct terms *terms, const struct outline_step *root)

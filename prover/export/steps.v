@@ -289,17 +289,20 @@ Module Steps.
             | |- continuous (fun x => @?f x * @?g x) _ => apply (continuous_mult f g)
             | |- continuous (fun x => @?f x / @?g x) _ => apply (continuous_mult f (fun x => / g x))
             end; continuous_at ].
-  Ltac quadrature t lo hi bits :=
+  Ltac quadrature bits :=
     let degree := eval vm_compute in (Pos.to_nat bits / 5)%nat in
-    lazymatch t with
-    | integral ?f ?a ?b =>
-        establish (integrable f a b);
-        [ apply continuous_integrable; intros ? [? | ?]; first [exfalso; lra | continuous_at] |];
-        establish (lo <= t <= hi);
-        [ unfold Meaning.integral; unfold_functions;
-          first [ constr_eq bits 53%positive; integral with (i_fuel 4000, i_degree degree)
-                | integral with (i_fuel 4000, i_degree degree, i_prec (bits + 20)) ]
-        | deduce ]
+    let bound :=
+      unfold Meaning.integral; for_interval;
+      first [ constr_eq bits 53%positive; integral with (i_fuel 4000, i_degree degree)
+            | integral with (i_fuel 4000, i_degree degree, i_prec (bits + 20)) ] in
+    repeat match goal with
+           | |- context [integrable ?f ?a ?b] =>
+               is_new (integrable f a b); establish (integrable f a b);
+               [apply continuous_integrable; intros ? [? | ?]; first [exfalso; lra | continuous_at] |]
+           end;
+    lazymatch goal with
+    | |- (_ /\ ?lo <= ?t) /\ _ /\ ?t <= ?hi => establish (lo <= t <= hi); [bound | deduce]
+    | |- _ => each ltac:(first [given | bound])
     end.
 
   Lemma mean_value (g d : R -> R) a b : a < b ->

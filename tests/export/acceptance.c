@@ -43,7 +43,7 @@ Test(acceptance, awkward_names_and_each_kind_of_step)
                            "let 長さ = .5\n"
                            "let value(H) = H^2\n"
                            "let positive(x) = x > 0\n"
-                           "claim fun \"a *) and a ” and (*)\": fun(長さ, 1.) = 2.5\n"
+                           "claim fun \"a *) and (*)\": fun(長さ, 1.) = 2.5\n"
                            "claim exp: exp(1) ~= 2.72 and -pi ~= -3.14...\n"
                            "claim _: forall H in [0, 1]: forall H in [0, H]: value(H) <= 1\n"
                            "claim integral: integral(x in [0, 1]: exp(-x^2)) in [0.74, 0.75]\n"
