@@ -139,8 +139,10 @@ Module Algebra.
         tryif is_number b then evaluate else
         first [ lazymatch goal with |- ?f ?x = ?g ?y => refine (applied f g x y _ _); same end
               | lazymatch a with
-                | ?x + ?y => first [ drop (drop_right Rplus 0 x y b) | drop (drop_left Rplus 0 x y b) ]
-                | ?x * ?y => first [ drop (drop_right Rmult 1 x y b) | drop (drop_left Rmult 1 x y b) ]
+                | ?x + ?y => first [ drop (drop_right Rplus 0 x y b)
+                                   | drop (drop_left Rplus 0 x y b) ]
+                | ?x * ?y => first [ drop (drop_right Rmult 1 x y b)
+                                   | drop (drop_left Rmult 1 x y b) ]
                 | ?x / ?y => drop (drop_right Rdiv 1 x y b)
                 | ?x - ?y => first [ drop (drop_right Rminus 0 x y b)
                                    | apply drop_minuend; [evaluate | same] ]

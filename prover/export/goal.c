@@ -93,10 +93,12 @@ static struct phrase over_ranges(struct goal_writer *w, enum term_kind head, ter
 
 static struct phrase bound_value(struct goal_writer *w, term t)
 {
-    const struct bound_name *x = w->bound;
-    for (uint32_t i = 0; i < t->index; i++)
-        x = x->outer;
-    return phrase_variable(w->tr, x->binder.name, x->binder.flags & RANGE_INTEGER);
+    uint32_t index = t->index;
+    for (const struct bound_name *x = w->bound; x; x = x->outer)
+        if (!index--)
+            return phrase_variable(w->tr, x->binder.name, x->binder.flags & RANGE_INTEGER);
+    translation_fail(w->tr, "a variable of the proof is not bound");
+    return phrase_true;
 }
 
 static struct phrase operation_value(struct goal_writer *w, term t, struct conditions *needs)

@@ -183,7 +183,9 @@ Module Numeric.
                assert (a / b * b = a) by (apply cancel_divisor; first [lra | sign])
            | |- context [PI] => bound PI
            | |- context [?f ?t] =>
-               lazymatch f with exp => idtac | sqrt => idtac | ln => idtac | sin => idtac | cos => idtac end;
+               lazymatch f with
+               | exp => idtac | sqrt => idtac | ln => idtac | sin => idtac | cos => idtac
+               end;
                bound (f t)
            end.
 
@@ -296,7 +298,8 @@ Module Numeric.
     | |- True => exact I
     | |- _ /\ _ => split; each leaf
     | |- _ \/ _ =>
-        first [given | lra | left; each leaf | right; each leaf | apply or_unless; suppose; each leaf]
+        first [ given | lra | left; each leaf | right; each leaf
+              | apply or_unless; suppose; each leaf ]
     | |- _ => first [leaf | exfalso; lra]
     end.
   Ltac natural bits := each ltac:(idtac; compare bits).

@@ -111,7 +111,8 @@ Module Steps.
   Lemma for_reals (p : R -> Prop) : (forall x, p x) -> forall n, p (IZR n).
   Proof. trivial. Qed.
   Ltac fix_as_real :=
-    let n := fresh in intro n; pattern (IZR n); lazymatch goal with |- ?p _ => apply (for_reals p) end.
+    let n := fresh in intro n; pattern (IZR n);
+    lazymatch goal with |- ?p _ => apply (for_reals p) end.
   Lemma named (t : R) (p : Prop) : (forall u, t = u -> p) -> p.
   Proof. eauto. Qed.
   Ltac name_term t := apply (named t).
@@ -227,7 +228,8 @@ Module Steps.
   Lemma split_at f a b c : integrable f a c -> integrable f c b ->
     has_integral f a b (integral f a c + integral f c b).
   Proof. intros H K; apply is_integral, (is_RInt_Chasles f a c b); now apply (RInt_correct f). Qed.
-  Ltac split_integral t c := lazymatch t with integral ?f ?a ?b => pose proof (split_at f a b c) end.
+  Ltac split_integral t c :=
+    lazymatch t with integral ?f ?a ?b => pose proof (split_at f a b c) end.
   Lemma reversed f a b : integrable f b a -> has_integral f a b (- integral f b a).
   Proof. intro H; apply is_integral, (is_RInt_swap f a b), (RInt_correct f), H. Qed.
   Ltac reverse_integral t := lazymatch t with integral ?f ?a ?b => pose proof (reversed f a b) end.
@@ -256,8 +258,9 @@ Module Steps.
   Qed.
   Ltac differentiable := unfold_functions; auto_derive; side.
   Ltac derivative :=
-    unfold_functions; auto_derive; [side .. | lazymatch goal with |- ?a = ?b => change (@eq R a b) end;
-                                              cbn [INR Nat.pred]; algebra].
+    unfold_functions; auto_derive;
+    [side .. | lazymatch goal with |- ?a = ?b => change (@eq R a b) end;
+               cbn [INR Nat.pred]; algebra].
   Ltac update_facts :=
     lazymatch goal with
     | H : has_integral _ _ _ _ |- _ =>
@@ -278,7 +281,8 @@ Module Steps.
     revert Hx; unfold Rmin, Rmax; destruct Rle_dec; lra.
   Qed.
   Ltac continuous_at :=
-    first [ lazymatch goal with |- continuous ?f _ => apply (ex_derive_continuous f) end; differentiable
+    first [ lazymatch goal with |- continuous ?f _ => apply (ex_derive_continuous f) end;
+            differentiable
           | lazymatch goal with
             | |- continuous (fun x => Rabs (@?f x)) _ => apply (continuous_Rabs_comp f)
             | |- continuous (fun x => sqrt (@?f x)) _ => apply (continuous_sqrt_comp f)
@@ -298,7 +302,8 @@ Module Steps.
     repeat match goal with
            | |- context [integrable ?f ?a ?b] =>
                is_new (integrable f a b); establish (integrable f a b);
-               [apply continuous_integrable; intros ? [? | ?]; first [exfalso; lra | continuous_at] |]
+               [ apply continuous_integrable; intros ? [? | ?];
+                 first [exfalso; lra | continuous_at] |]
            end;
     lazymatch goal with
     | |- (_ /\ ?lo <= ?t) /\ _ /\ ?t <= ?hi => establish (lo <= t <= hi); [bound | deduce]
@@ -330,7 +335,8 @@ Module Steps.
     (forall t, x < t < a -> r 0 (- d t)) -> gains r g a x.
   Proof.
     intros [L | E] C D S; [right | left; auto].
-    destruct (mean_value g d x a L C D) as (c & H & E); exists (- d c), (a - x); split; [auto | lra].
+    destruct (mean_value g d x a L C D) as (c & H & E); exists (- d c), (a - x).
+    split; [auto | lra].
   Qed.
   Lemma no_loss g a x : gains Rle g a x -> g a <= g x.
   Proof. intros [-> | (s & k & H)]; nra. Qed.
@@ -346,7 +352,8 @@ Module Steps.
         | ?g _ =>
             let H := fresh in
             unshelve epose proof (lemma r g d a x _ _ _ _) as H;
-            [ lra | intro; suppose; continuous_at | intro; suppose; derivative | cbv beta; deduce |];
+            [ lra | intro; suppose; continuous_at | intro; suppose; derivative
+            | cbv beta; deduce |];
             first [ apply some_gain in H; [| lra] | apply no_loss in H | apply no_gain in H ];
             let start := lazymatch r with Rlt => Rle | _ => claim end in
             lazymatch eval cbv beta in (g a) with

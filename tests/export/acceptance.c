@@ -22,7 +22,7 @@ static void assert_accepted(struct run export, const char *summary)
 
 /* Untried, so that coqc itself says which proof fails. */
 #define EXPORT(...) ENCLOSE("export", "--to", "coq", "--untried", "-o", "out.v", __VA_ARGS__)
-#define APPENDIX(name) SOURCE_ROOT "/certs/coupling-appendix/" name ".claims"
+#define APPENDIX(name) (SOURCE_ROOT "/certs/coupling-appendix/" name ".claims")
 
 Test(acceptance, the_numbers_of_the_appendix)
 {
