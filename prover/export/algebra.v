@@ -124,7 +124,8 @@ Module Algebra.
     | |- ?a = _ =>
         first [ lra
               | lazymatch a with
-                | context [?u - ?u] => idtac | context [0] => idtac | _ => is_constant a
+                | context [?u - ?u] => idtac | context [0 * _] => idtac | context [_ * 0] => idtac
+                | _ => is_constant a
                 end;
                 first [apply floor_is; resolve_all; lra | special_values; algebra] ]
     end.
