@@ -5,7 +5,7 @@
 #include "export/phrase.h"
 
 struct goal_writer {
-    struct translation *tr;
+    struct export_context *context;
     struct terms *terms;
     const struct bound_name *bound;
 };

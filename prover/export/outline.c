@@ -8,7 +8,7 @@
 enum { MOST_STEPS = 20000 };
 
 struct reading {
-    struct translation *tr;
+    struct export_context *context;
     struct step_reader reader;
     struct diagnostic error;
 };
@@ -31,29 +31,29 @@ static const struct outline_step *read_step(struct reading *reading, struct goal
     struct outline_step *step = ARENA_NEW(&terms->arena, struct outline_step, 1);
     struct application application = {.terms = terms, .goal = goal};
     if (reading->reader.lines->number > MOST_STEPS)
-        translation_fail(reading->tr, "the proof has too many steps for Coq");
+        export_fail(reading->context, "the proof has too many steps for Coq");
     else if (!step_read(&reading->reader, &step->rule, &application, &reading->error))
-        translation_fail(reading->tr, "%s", reading->error.message);
+        export_fail(reading->context, "%s", reading->error.message);
     else if (!rule_apply(step->rule, &application))
-        translation_fail(reading->tr, "the rule `%s` is not supported", rules[step->rule].name);
+        export_fail(reading->context, "the rule `%s` is not supported", rules[step->rule].name);
     step->goal = goal;
     step->arg = application.arg;
     step->premise_count = application.premise_count;
-    for (size_t i = 0; i < step->premise_count && !reading->tr->obstacle; i++)
+    for (size_t i = 0; i < step->premise_count && !reading->context->obstacle; i++)
         step->premises[i] = read_step(reading, application.premises[i]);
-    return reading->tr->obstacle ? NULL : step;
+    return reading->context->obstacle ? NULL : step;
 }
 
-struct outline outline_read(struct translation *tr, struct terms *terms,
+struct outline outline_read(struct export_context *context, struct terms *terms,
                             const struct statement *statement, const char *proof)
 {
     char *text = without_trees(&terms->arena, proof);
     char *heading = strsep(&text, "\n");
     struct lines lines = {.file = fmemopen(text, strlen(text), "r"), .name = "proof"};
-    struct reading reading = {.tr = tr, .reader = {.terms = terms, .lines = &lines}};
+    struct reading reading = {.context = context, .reader = {.terms = terms, .lines = &lines}};
     struct outline outline = {0};
     if (!lines.file) {
-        translation_fail(tr, "the proof cannot be read");
+        export_fail(context, "the proof cannot be read");
         return outline;
     }
     enum verdict verdict = statement->kind == STATEMENT_CLAIM ? VERDICT_PROVED : VERDICT_REFUTED;

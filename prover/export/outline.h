@@ -1,7 +1,7 @@
 /* A proof as a tree of steps with their goals. Coq makes its own boxes and cells. */
 #pragma once
 
-#include "export/translation.h"
+#include "export/context.h"
 #include "kernel/rules.h"
 #include "syntax/document.h"
 
@@ -20,5 +20,5 @@ struct outline {
 
 /* Reads a proof that the kernel has accepted. The result lives in the arena of `terms`, and has no
  * root after an obstacle. */
-struct outline outline_read(struct translation *tr, struct terms *terms,
+struct outline outline_read(struct export_context *context, struct terms *terms,
                             const struct statement *statement, const char *proof);

@@ -28,7 +28,7 @@ static void write_step(struct script *s, step at);
 
 __attribute__((format(printf, 2, 3))) static void say(struct script *s, const char *format, ...)
 {
-    struct arena *arena = s->goals.tr->arena;
+    struct arena *arena = s->goals.context->arena;
     va_list arguments;
     va_start(arguments, format);
     const char *line =
@@ -38,19 +38,19 @@ __attribute__((format(printf, 2, 3))) static void say(struct script *s, const ch
     ARENA_PUSH(arena, s->lines, s->line_count, line);
     s->size += strlen(line);
     if (s->size > LONGEST_SCRIPT)
-        translation_fail(s->goals.tr, "the proof is too long for Coq");
+        export_fail(s->goals.context, "the proof is too long for Coq");
 }
 
 /* Ltac reads a bare number or name as its own, so every argument has brackets. */
 static const char *bracketed(struct script *s, struct phrase p)
 {
-    return arena_format(s->goals.tr->arena, "(%s)", p.text);
+    return arena_format(s->goals.context->arena, "(%s)", p.text);
 }
 
 static const char *term_of(struct script *s, term t)
 {
     return t->kind == TERM_NUMBER && t->integer
-               ? arena_format(s->goals.tr->arena, "constr:(%s)", goal_term(&s->goals, t).text)
+               ? arena_format(s->goals.context->arena, "constr:(%s)", goal_term(&s->goals, t).text)
                : bracketed(s, goal_term(&s->goals, t));
 }
 
@@ -61,14 +61,15 @@ static const char *claim_of(struct script *s, term p)
 
 static const char *function_of(struct script *s, term variable, term body)
 {
-    return phrase_function(s->goals.tr, goal_variable(&s->goals, variable),
+    return phrase_function(s->goals.context, goal_variable(&s->goals, variable),
                            goal_term(&s->goals, body))
         .text;
 }
 
 static const char *bits_of(struct script *s, step at)
 {
-    return arena_format(s->goals.tr->arena, "%s%%positive", goal_term(&s->goals, at->arg[0]).text);
+    return arena_format(s->goals.context->arena, "%s%%positive",
+                        goal_term(&s->goals, at->arg[0]).text);
 }
 
 /* NULL for a claim that is plainly true, since the kernel leaves that out. */
@@ -167,8 +168,8 @@ static const char *member_of(struct script *s, term range, term value)
     if (value->kind == TERM_VARIABLE)
         return goal_variable(&s->goals, value);
     if (value->kind != TERM_NUMBER)
-        translation_fail(s->goals.tr, "an integer witness is not a number");
-    return arena_format(s->goals.tr->arena, "(%s)%%Z", goal_term(&s->goals, value).text);
+        export_fail(s->goals.context, "an integer witness is not a number");
+    return arena_format(s->goals.context->arena, "(%s)%%Z", goal_term(&s->goals, value).text);
 }
 
 static void write_natural(struct script *s, step at)
@@ -298,7 +299,7 @@ static void write_algebra(struct script *s, step at)
 static void write_naming(struct script *s, step at)
 {
     if (at->arg[1]->integer)
-        translation_fail(s->goals.tr, "the proof names an integer term");
+        export_fail(s->goals.context, "the proof names an integer term");
     establish_domain(s, at, at->arg[0]);
     say(s, "name_term %s; intro %s; take_name.", term_of(s, at->arg[0]),
         goal_variable(&s->goals, at->arg[1]));
@@ -313,7 +314,7 @@ static void write_substitute(struct script *s, step at)
     term t = at->arg[2];
     term f = at->arg[3];
     if (x->integer || t->integer)
-        translation_fail(s->goals.tr, "the proof changes an integer variable");
+        export_fail(s->goals.context, "the proof changes an integer variable");
     establish(s, premise_for(at, EQUAL(x, term_replace(terms, f, t, value))));
     establish(s, premise_for(at, term_replace(terms, at->arg[4], t, value)));
     say(s, "name_term %s; intro %s; change_variable %s %s %s.", term_of(s, value),
@@ -399,7 +400,7 @@ static void equate_integrand(struct script *s, step at, const char *tactic, term
     struct terms *terms = s->goals.terms;
     term t = at->arg[0];
     term x = at->arg[1];
-    if (s->goals.tr->obstacle)
+    if (s->goals.context->obstacle)
         return;
     establish(s, premise_for(at, AT_MOST(t->arg[0]->arg[0], t->arg[0]->arg[1])));
     say(s, "%s %s.", tactic, function_of(s, x, g));
@@ -413,7 +414,7 @@ static void write_inside(struct script *s, step at)
 {
     term t = at->arg[0];
     term range = t->arg[0];
-    equate_integrand(s, at, arena_format(s->goals.tr->arena, "inside %s", term_of(s, t)),
+    equate_integrand(s, at, arena_format(s->goals.context->arena, "inside %s", term_of(s, t)),
                      at->arg[2]);
     go_on_replaced(
         s, at, t,
@@ -427,11 +428,11 @@ static void write_antiderivative(struct script *s, step at)
     term x = at->arg[1];
     term f = at->arg[2];
     if (at->arg[3] != terms->zero) {
-        translation_fail(s->goals.tr, "improper integrals are not supported");
+        export_fail(s->goals.context, "improper integrals are not supported");
         return;
     }
     equate_integrand(s, at,
-                     arena_format(s->goals.tr->arena, "antiderivative %s %s", term_of(s, t),
+                     arena_format(s->goals.context->arena, "antiderivative %s %s", term_of(s, t),
                                   function_of(s, x, f)),
                      term_derivative(terms, f, x));
     go_on_replaced(s, at, t,
@@ -488,30 +489,31 @@ static bool needs_only_quadrature(term claim)
 
 static void write_step(struct script *s, step at)
 {
-    struct translation *tr = s->goals.tr;
-    if (tr->obstacle)
+    struct export_context *context = s->goals.context;
+    if (context->obstacle)
         return;
     size_t line_count = s->line_count;
     if (writers[at->rule])
         writers[at->rule](s, at);
     else
-        translation_fail(tr, "the rule `%s` is not supported", rules[at->rule].name);
+        export_fail(context, "the rule `%s` is not supported", rules[at->rule].name);
     /* An integral that Coq can write, it may also bound without the certificate's closed form. */
-    if (tr->obstacle && needs_only_quadrature(at->goal.claim)) {
-        const char *obstacle = tr->obstacle;
-        tr->obstacle = NULL;
+    if (context->obstacle && needs_only_quadrature(at->goal.claim)) {
+        const char *obstacle = context->obstacle;
+        context->obstacle = NULL;
         s->line_count = line_count;
         goal_claim(&s->goals, at->goal.claim);
         say(s, "quadrature %d%%positive.", BASE_PRECISION);
-        tr->obstacle = tr->obstacle ? obstacle : NULL;
+        context->obstacle = context->obstacle ? obstacle : NULL;
     }
 }
 
-const char *script_of(struct translation *tr, struct terms *terms, const struct outline_step *root)
+const char *script_of(struct export_context *context, struct terms *terms,
+                      const struct outline_step *root)
 {
-    struct script s = {.goals = {.tr = tr, .terms = terms}, .indent = 2};
+    struct script s = {.goals = {.context = context, .terms = terms}, .indent = 2};
     go_on(&s, root->goal.claim == terms->truth ? NULL : root);
-    char *text = ARENA_NEW(tr->arena, char, s.size + 1);
+    char *text = ARENA_NEW(context->arena, char, s.size + 1);
     char *end = text;
     for (size_t i = 0; i < s.line_count; i++)
         end = stpcpy(end, s.lines[i]);

@@ -4,4 +4,5 @@
 #include "export/outline.h"
 
 /* Sentences that prove a goal with the same meaning as the step's claim. */
-const char *script_of(struct translation *tr, struct terms *terms, const struct outline_step *root);
+const char *script_of(struct export_context *context, struct terms *terms,
+                      const struct outline_step *root);

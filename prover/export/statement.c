@@ -19,9 +19,9 @@ static const struct phrase zero = {"0", LEVEL_ATOM}, one = {"1", LEVEL_ATOM};
 static struct phrase value_of(struct statement_writer *w, const struct node *node,
                               struct conditions *needs);
 
-static struct phrase all_of(struct translation *tr, const struct conditions *conditions)
+static struct phrase all_of(struct export_context *context, const struct conditions *conditions)
 {
-    return conditions_and(tr, conditions, phrase_true);
+    return conditions_and(context, conditions, phrase_true);
 }
 
 /* For a formula that counts only where `guard` holds. */
@@ -30,7 +30,7 @@ static struct phrase guarded_value(struct statement_writer *w, struct phrase gua
 {
     struct conditions own = {0};
     struct phrase value = value_of(w, node, &own);
-    conditions_add(w->tr, needs, phrase_implies(w->tr, guard, all_of(w->tr, &own)));
+    conditions_add(w->context, needs, phrase_implies(w->context, guard, all_of(w->context, &own)));
     return value;
 }
 
@@ -47,15 +47,15 @@ static void bind(struct statement_writer *w, const char *written, struct variabl
 {
     const char *name = written;
     for (const struct variable *outer = w->locals; outer;) {
-        bool clash = outer->binder.name == coq_name(w->tr, SPACE_VARIABLE, name);
-        name = clash ? arena_format(w->tr->arena, "%s'", name) : name;
+        bool clash = outer->binder.name == coq_name(w->context, SPACE_VARIABLE, name);
+        name = clash ? arena_format(w->context->arena, "%s'", name) : name;
         outer = clash ? w->locals : outer->outer;
     }
-    struct variable *variable = ARENA_NEW(w->tr->arena, struct variable, 1);
+    struct variable *variable = ARENA_NEW(w->context->arena, struct variable, 1);
     *variable = model;
     variable->outer = w->locals;
     variable->written = written;
-    variable->binder.name = coq_name(w->tr, SPACE_VARIABLE, name);
+    variable->binder.name = coq_name(w->context, SPACE_VARIABLE, name);
     w->locals = variable;
 }
 
@@ -72,14 +72,14 @@ static struct binder range_of(struct statement_writer *w, const struct node *nod
                               struct conditions *needs)
 {
     if (node->kind == NODE_TABLE) {
-        translation_fail(w->tr, "tables are not supported");
+        export_fail(w->context, "tables are not supported");
         return (struct binder){0};
     }
     struct phrase a = end_of(w, node->child[0], needs);
     struct phrase b = end_of(w, node->child[1], needs);
     if (node->kind == NODE_MARGIN)
-        return (struct binder){.lo = phrase_binary(w->tr, TERM_SUB, a, b),
-                               .hi = phrase_binary(w->tr, TERM_ADD, a, b)};
+        return (struct binder){.lo = phrase_binary(w->context, TERM_SUB, a, b),
+                               .hi = phrase_binary(w->context, TERM_ADD, a, b)};
     return (struct binder){NULL, node->kind == NODE_INTEGERS ? RANGE_INTEGER : node->flags, a, b};
 }
 
@@ -102,8 +102,8 @@ static struct phrase quantify(struct statement_writer *w, const struct variable 
                               enum term_kind kind, bool with_ends, struct phrase body)
 {
     for (const struct variable *x = w->locals; x != outside; x = x->outer) {
-        body = phrase_quantifier(w->tr, kind, &x->binder, body);
-        body = with_ends ? conditions_and(w->tr, &x->ends, body) : body;
+        body = phrase_quantifier(w->context, kind, &x->binder, body);
+        body = with_ends ? conditions_and(w->context, &x->ends, body) : body;
     }
     return body;
 }
@@ -121,9 +121,9 @@ static bool is_supported(const struct node *binding)
 static struct phrase binding_value(struct statement_writer *w, const struct node *node,
                                    struct conditions *needs)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     if (!is_supported(node)) {
-        translation_fail(tr, "`%s` is not supported", node->text);
+        export_fail(context, "`%s` is not supported", node->text);
         return phrase_true;
     }
     const struct variable *outside = enter(w, node);
@@ -132,21 +132,23 @@ static struct phrase binding_value(struct statement_writer *w, const struct node
     struct phrase body = guarded_value(w, where, node->child[2], &inside);
     if (node->head == TERM_INTEGRAL) {
         if (w->locals->outer != outside)
-            translation_fail(tr, "integrals over several ranges are not supported");
-        conditions_add(tr, needs, all_of(tr, &w->locals->ends));
-        body = node->child[1] ? phrase_if(tr, where, body, zero) : body;
-        body = phrase_integral(tr, &w->locals->binder, body, all_of(tr, &inside), needs);
+            export_fail(context, "integrals over several ranges are not supported");
+        conditions_add(context, needs, all_of(context, &w->locals->ends));
+        body = node->child[1] ? phrase_if(context, where, body, zero) : body;
+        body = phrase_integral(context, &w->locals->binder, body, all_of(context, &inside), needs);
     } else {
-        conditions_add(tr, needs, quantify(w, outside, TERM_FORALL, true, all_of(tr, &inside)));
+        conditions_add(context, needs,
+                       quantify(w, outside, TERM_FORALL, true, all_of(context, &inside)));
         if (node->head == TERM_FORALL)
-            body = quantify(w, outside, TERM_FORALL, false, phrase_implies(tr, where, body));
+            body = quantify(w, outside, TERM_FORALL, false, phrase_implies(context, where, body));
         else if (node->head == TERM_EXISTS)
-            body =
-                quantify(w, outside, TERM_EXISTS, false, phrase_binary(tr, TERM_AND, where, body));
+            body = quantify(w, outside, TERM_EXISTS, false,
+                            phrase_binary(context, TERM_AND, where, body));
         else
             body = phrase_extremum(
-                tr, node->head,
-                quantify(w, outside, TERM_EXISTS, false, phrase_member(tr, where, body)), needs);
+                context, node->head,
+                quantify(w, outside, TERM_EXISTS, false, phrase_member(context, where, body)),
+                needs);
     }
     w->locals = outside;
     return body;
@@ -168,48 +170,50 @@ void definitions_merge(struct arena *arena, struct definition_list *list,
 static void write_definition(struct statement_writer *w, const struct definition *definition,
                              struct coq_definition *out)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     const char *parameters = "";
     for (size_t i = 0; i < definition->parameters->count; i++) {
         bind(w, definition->parameters->child[i]->text, (struct variable){0});
-        parameters = arena_format(tr->arena, "%s%s ", parameters, w->locals->binder.name);
+        parameters = arena_format(context->arena, "%s%s ", parameters, w->locals->binder.name);
     }
-    parameters = *parameters ? arena_format(tr->arena, " (%s: R)", parameters) : "";
+    parameters = *parameters ? arena_format(context->arena, " (%s: R)", parameters) : "";
     struct conditions needs = {0};
     struct phrase body = value_of(w, definition->tree, &needs);
     out->name =
-        coq_name(tr, definition->shipped ? SPACE_SHIPPED : SPACE_DEFINITION, definition->name);
-    out->text = arena_format(tr->arena, "Definition %s%s : %s :=\n  %s.\n", out->name, parameters,
-                             term_is_proposition(definition->body) ? "Prop" : "R", body.text);
+        coq_name(context, definition->shipped ? SPACE_SHIPPED : SPACE_DEFINITION, definition->name);
+    out->text =
+        arena_format(context->arena, "Definition %s%s : %s :=\n  %s.\n", out->name, parameters,
+                     term_is_proposition(definition->body) ? "Prop" : "R", body.text);
     if (!needs.count)
         return;
-    out->domain = coq_name(tr, SPACE_DOMAIN, arena_format(tr->arena, "%s_defined", out->name));
-    out->text = arena_format(tr->arena, "%sDefinition %s%s : Prop :=\n  %s.\n", out->text,
-                             out->domain, parameters, all_of(tr, &needs).text);
+    out->domain =
+        coq_name(context, SPACE_DOMAIN, arena_format(context->arena, "%s_defined", out->name));
+    out->text = arena_format(context->arena, "%sDefinition %s%s : Prop :=\n  %s.\n", out->text,
+                             out->domain, parameters, all_of(context, &needs).text);
 }
 
 static const struct coq_definition *use_definition(struct statement_writer *w,
                                                    const struct definition *definition)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     const struct coq_definition *known = table_get(&w->translated, definition, 0).pointer;
     if (!known) {
-        struct coq_definition *fresh = ARENA_NEW(tr->arena, struct coq_definition, 1);
+        struct coq_definition *fresh = ARENA_NEW(context->arena, struct coq_definition, 1);
         const struct variable *locals = w->locals;
         struct definition_list *uses = w->uses;
         w->locals = NULL;
-        w->uses = fresh->uses = ARENA_NEW(tr->arena, struct definition_list, 1);
+        w->uses = fresh->uses = ARENA_NEW(context->arena, struct definition_list, 1);
         write_definition(w, definition, fresh);
         w->locals = locals;
         w->uses = uses;
-        fresh->obstacle = tr->obstacle;
-        ARENA_PUSH(tr->arena, fresh->uses->items, fresh->uses->count, fresh);
+        fresh->obstacle = context->obstacle;
+        ARENA_PUSH(context->arena, fresh->uses->items, fresh->uses->count, fresh);
         table_put(&w->translated, definition, 0, (union table_value){.pointer = fresh});
         known = fresh;
     }
     if (known->obstacle)
-        translation_fail(tr, "%s", known->obstacle);
-    definitions_merge(tr->arena, w->uses, known->uses);
+        export_fail(context, "%s", known->obstacle);
+    definitions_merge(context->arena, w->uses, known->uses);
     return known;
 }
 
@@ -217,16 +221,17 @@ static const struct coq_definition *use_definition(struct statement_writer *w,
 static struct phrase call_value(struct statement_writer *w, const struct node *node,
                                 struct conditions *needs)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     const struct coq_definition *definition = use_definition(w, node->definition);
     const char *arguments = "";
     for (size_t i = 0; i < node->count; i++)
-        arguments = arena_format(tr->arena, "%s %s", arguments,
-                                 phrase_argument(tr, value_of(w, node->child[i], needs)));
+        arguments = arena_format(context->arena, "%s %s", arguments,
+                                 phrase_argument(context, value_of(w, node->child[i], needs)));
     enum level level = node->count ? LEVEL_CALL : LEVEL_ATOM;
     if (definition->domain)
-        conditions_add(tr, needs, phrase_format(tr, level, "%s%s", definition->domain, arguments));
-    return phrase_format(tr, level, "%s%s", definition->name, arguments);
+        conditions_add(context, needs,
+                       phrase_format(context, level, "%s%s", definition->domain, arguments));
+    return phrase_format(context, level, "%s%s", definition->name, arguments);
 }
 
 static bool is_plainly_positive(const struct node *node)
@@ -238,19 +243,19 @@ static bool is_plainly_positive(const struct node *node)
 static struct phrase primitive_value(struct statement_writer *w, const struct node *node,
                                      struct conditions *needs)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     struct primitive primitive = primitive_named(node->text);
     struct phrase value = value_of(w, node->child[0], needs);
     if (primitive.kind == TERM_IF)
-        return phrase_if(tr, value, one, zero);
+        return phrase_if(context, value, one, zero);
     for (size_t i = 1; i < node->count; i++)
-        value = phrase_binary(tr, primitive.kind, value, value_of(w, node->child[i], needs));
+        value = phrase_binary(context, primitive.kind, value, value_of(w, node->child[i], needs));
     if (node->count > 1)
         return value;
     bool takes_positives = primitive.kind == TERM_SQRT || primitive.kind == TERM_LOG;
     if (!takes_positives || !is_plainly_positive(node->child[0]))
-        conditions_add(tr, needs, phrase_domain(tr, primitive.kind, value));
-    return phrase_unary(tr, primitive.kind, value);
+        conditions_add(context, needs, phrase_domain(context, primitive.kind, value));
+    return phrase_unary(context, primitive.kind, value);
 }
 
 static struct phrase name_value(struct statement_writer *w, const struct node *node,
@@ -262,25 +267,25 @@ static struct phrase name_value(struct statement_writer *w, const struct node *n
         return primitive_value(w, node, needs);
     const struct variable *x = find_variable(w, node->text);
     if (x)
-        return phrase_variable(w->tr, x->binder.name, x->binder.flags & RANGE_INTEGER);
+        return phrase_variable(w->context, x->binder.name, x->binder.flags & RANGE_INTEGER);
     return strcmp(node->text, "e") ? (struct phrase){"PI", LEVEL_ATOM}
-                                   : phrase_unary(w->tr, TERM_EXP, one);
+                                   : phrase_unary(w->context, TERM_EXP, one);
 }
 
 /* Coq's Rpower is our power only for a positive base. */
 static struct phrase power_value(struct statement_writer *w, const struct node *node,
                                  struct conditions *needs)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     struct phrase base = value_of(w, node->child[0], needs);
     long n = 0;
     bool integer = literal_integer(node->child[1], &n);
     if (!is_plainly_positive(node->child[0]) && (!integer || n < 0))
-        conditions_add(tr, needs,
-                       integer ? phrase_binary(tr, TERM_UNEQUAL, base, zero)
-                               : phrase_binary(tr, TERM_LESS, zero, base));
-    return integer ? phrase_integer_power(tr, base, n)
-                   : phrase_real_power(tr, base, value_of(w, node->child[1], needs));
+        conditions_add(context, needs,
+                       integer ? phrase_binary(context, TERM_UNEQUAL, base, zero)
+                               : phrase_binary(context, TERM_LESS, zero, base));
+    return integer ? phrase_integer_power(context, base, n)
+                   : phrase_real_power(context, base, value_of(w, node->child[1], needs));
 }
 
 static struct phrase arithmetic_value(struct statement_writer *w, const struct node *node,
@@ -295,8 +300,8 @@ static struct phrase arithmetic_value(struct statement_writer *w, const struct n
         const struct node *operand = node->child[i];
         struct phrase next = value_of(w, operand, needs);
         if (operand->joint == TOKEN_SLASH && !is_plainly_positive(operand))
-            conditions_add(w->tr, needs, phrase_binary(w->tr, TERM_UNEQUAL, next, zero));
-        value = phrase_binary(w->tr, kinds[operand->joint], value, next);
+            conditions_add(w->context, needs, phrase_binary(w->context, TERM_UNEQUAL, next, zero));
+        value = phrase_binary(w->context, kinds[operand->joint], value, next);
     }
     return value;
 }
@@ -307,27 +312,28 @@ static struct phrase logic_value(struct statement_writer *w, const struct node *
     enum term_kind kind = node->child[1]->joint == TOKEN_AND ? TERM_AND : TERM_OR;
     struct phrase value = value_of(w, node->child[0], needs);
     for (size_t i = 1; i < node->count; i++) {
-        struct phrase open = kind == TERM_AND ? value : phrase_not(w->tr, value);
-        value = phrase_binary(w->tr, kind, value, guarded_value(w, open, node->child[i], needs));
+        struct phrase open = kind == TERM_AND ? value : phrase_not(w->context, value);
+        value =
+            phrase_binary(w->context, kind, value, guarded_value(w, open, node->child[i], needs));
     }
     return value;
 }
 
-static struct phrase comparison(struct translation *tr, enum token_kind joint, struct phrase left,
-                                struct phrase right)
+static struct phrase comparison(struct export_context *context, enum token_kind joint,
+                                struct phrase left, struct phrase right)
 {
     static const enum term_kind kinds[TOKEN_KINDS] = {
         [TOKEN_LESS] = TERM_LESS,        [TOKEN_AT_MOST] = TERM_AT_MOST,
         [TOKEN_EQUAL] = TERM_EQUAL,      [TOKEN_GREATER] = TERM_LESS,
         [TOKEN_AT_LEAST] = TERM_AT_MOST, [TOKEN_UNEQUAL] = TERM_UNEQUAL};
     bool swap = joint == TOKEN_GREATER || joint == TOKEN_AT_LEAST;
-    return phrase_binary(tr, kinds[joint], swap ? right : left, swap ? left : right);
+    return phrase_binary(context, kinds[joint], swap ? right : left, swap ? left : right);
 }
 
 static struct phrase chain_value(struct statement_writer *w, const struct node *node,
                                  struct conditions *needs)
 {
-    struct translation *tr = w->tr;
+    struct export_context *context = w->context;
     struct phrase chain = phrase_true;
     struct phrase left = value_of(w, node->child[0], needs);
     for (size_t i = 1; i < node->count; i++) {
@@ -335,15 +341,15 @@ static struct phrase chain_value(struct statement_writer *w, const struct node *
         struct phrase link;
         if (next->joint == TOKEN_IN || next->kind == NODE_MARGIN) {
             struct binder range = range_of(w, next, needs);
-            link = phrase_between(tr, range.flags, range.lo, left, range.hi);
+            link = phrase_between(context, range.flags, range.lo, left, range.hi);
         } else if (next->joint == TOKEN_ABOUT) {
-            link = literal_rounding(tr, left, next);
+            link = literal_rounding(context, left, next);
         } else {
             struct phrase right = value_of(w, next, needs);
-            link = comparison(tr, next->joint, left, right);
+            link = comparison(context, next->joint, left, right);
             left = right;
         }
-        chain = phrase_binary(tr, TERM_AND, chain, link);
+        chain = phrase_binary(context, TERM_AND, chain, link);
     }
     return chain;
 }
@@ -351,30 +357,31 @@ static struct phrase chain_value(struct statement_writer *w, const struct node *
 static struct phrase value_of(struct statement_writer *w, const struct node *node,
                               struct conditions *needs)
 {
-    struct translation *tr = w->tr;
-    if (tr->obstacle)
+    struct export_context *context = w->context;
+    if (context->obstacle)
         return phrase_true;
     switch (node->kind) {
     case NODE_NUMBER:
-        return literal_phrase(tr, node->text);
+        return literal_phrase(context, node->text);
     case NODE_NAME:
         return name_value(w, node, needs);
     case NODE_PLUS:
         return value_of(w, node->child[0], needs);
     case NODE_MINUS:
-        return phrase_unary(tr, TERM_NEG, value_of(w, node->child[0], needs));
+        return phrase_unary(context, TERM_NEG, value_of(w, node->child[0], needs));
     case NODE_NOT:
-        return phrase_not(tr, value_of(w, node->child[0], needs));
+        return phrase_not(context, value_of(w, node->child[0], needs));
     case NODE_POWER:
         return power_value(w, node, needs);
     case NODE_IF: {
         struct phrase c = value_of(w, node->child[0], needs);
         struct phrase then = guarded_value(w, c, node->child[1], needs);
-        return phrase_if(tr, c, then, guarded_value(w, phrase_not(tr, c), node->child[2], needs));
+        return phrase_if(context, c, then,
+                         guarded_value(w, phrase_not(context, c), node->child[2], needs));
     }
     case NODE_IMPLIES: {
         struct phrase premise = value_of(w, node->child[0], needs);
-        return phrase_implies(tr, premise, guarded_value(w, premise, node->child[1], needs));
+        return phrase_implies(context, premise, guarded_value(w, premise, node->child[1], needs));
     }
     case NODE_ARITHMETIC:
         return arithmetic_value(w, node, needs);
@@ -385,7 +392,7 @@ static struct phrase value_of(struct statement_writer *w, const struct node *nod
     case NODE_BINDING:
         return binding_value(w, node, needs);
     default:
-        translation_fail(tr, "a form in it is not supported");
+        export_fail(context, "a form in it is not supported");
         return phrase_true;
     }
 }
@@ -396,15 +403,15 @@ static struct phrase provided(struct statement_writer *w, const struct node *nod
 {
     struct conditions needs = {0};
     struct phrase p = value_of(w, node, &needs);
-    return conditions_and(w->tr, &needs,
-                          phrase_implies(w->tr, truth ? p : phrase_not(w->tr, p), rest));
+    return conditions_and(w->context, &needs,
+                          phrase_implies(w->context, truth ? p : phrase_not(w->context, p), rest));
 }
 
 /* That `node` has the value `truth`, and that `rest` holds. */
 static struct phrase besides(struct statement_writer *w, const struct node *node, bool truth,
                              struct phrase rest)
 {
-    return phrase_binary(w->tr, TERM_AND, statement_truth(w, node, truth), rest);
+    return phrase_binary(w->context, TERM_AND, statement_truth(w, node, truth), rest);
 }
 
 static struct phrase quantifier_truth(struct statement_writer *w, const struct node *node,
@@ -432,7 +439,7 @@ static struct phrase logic_truth(struct statement_writer *w, const struct node *
 struct phrase statement_truth(struct statement_writer *writer, const struct node *tree, bool truth)
 {
     struct conditions needs = {0};
-    if (writer->tr->obstacle)
+    if (writer->context->obstacle)
         return phrase_true;
     switch (tree->kind) {
     case NODE_NOT:
@@ -446,7 +453,7 @@ struct phrase statement_truth(struct statement_writer *writer, const struct node
         return quantifier_truth(writer, tree, truth);
     default: {
         struct phrase p = value_of(writer, tree, &needs);
-        return conditions_and(writer->tr, &needs, truth ? p : phrase_not(writer->tr, p));
+        return conditions_and(writer->context, &needs, truth ? p : phrase_not(writer->context, p));
     }
     }
 }
@@ -454,10 +461,10 @@ struct phrase statement_truth(struct statement_writer *writer, const struct node
 struct phrase statement_enclosure(struct statement_writer *writer, const struct node *tree,
                                   const char *lower, const char *upper)
 {
-    struct translation *tr = writer->tr;
+    struct export_context *context = writer->context;
     struct conditions needs = {0};
     struct phrase value = value_of(writer, tree, &needs);
-    return conditions_and(
-        tr, &needs,
-        phrase_between(tr, 0, literal_phrase(tr, lower), value, literal_phrase(tr, upper)));
+    return conditions_and(context, &needs,
+                          phrase_between(context, 0, literal_phrase(context, lower), value,
+                                         literal_phrase(context, upper)));
 }

@@ -20,7 +20,7 @@ struct definition_list {
 };
 
 struct statement_writer {
-    struct translation *tr;
+    struct export_context *context;
     struct table translated;       /* from a definition to its coq_definition */
     struct definition_list *uses;  /* gains the definitions that a statement needs */
     const struct variable *locals; /* NULL between statements */

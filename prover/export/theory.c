@@ -27,27 +27,27 @@ static const char *unfolding(struct arena *arena, const struct definition_list *
 static void translate(struct statement_writer *writer, const struct document *document,
                       const char *proof, struct theorem *theorem)
 {
-    struct translation *tr = writer->tr;
+    struct export_context *context = writer->context;
     const struct statement *statement = theorem->statement;
     struct terms terms;
     terms_init(&terms, &document->terms);
-    tr->obstacle = NULL;
+    context->obstacle = NULL;
     writer->uses = &theorem->uses;
-    struct outline outline = outline_read(tr, &terms, statement, proof);
+    struct outline outline = outline_read(context, &terms, statement, proof);
     /* What the statement lacks tells the user more than what its proof does. */
-    const char *in_proof = tr->obstacle;
-    tr->obstacle = NULL;
+    const char *in_proof = context->obstacle;
+    context->obstacle = NULL;
     struct phrase claim =
         outline.lower
             ? statement_enclosure(writer, statement->tree, outline.lower, outline.upper)
             : statement_truth(writer, statement->tree, statement->kind == STATEMENT_CLAIM);
     if (in_proof)
-        translation_fail(tr, "%s", in_proof);
-    const char *script = tr->obstacle ? "" : script_of(tr, &terms, outline.root);
-    theorem->text = arena_format(tr->arena, "Theorem %s :\n  %s.\nProof.\n%s%sQed.\n",
-                                 coq_name(tr, SPACE_STATEMENT, statement->name), claim.text,
-                                 unfolding(tr->arena, &theorem->uses), script);
-    theorem->obstacle = tr->obstacle;
+        export_fail(context, "%s", in_proof);
+    const char *script = context->obstacle ? "" : script_of(context, &terms, outline.root);
+    theorem->text = arena_format(context->arena, "Theorem %s :\n  %s.\nProof.\n%s%sQed.\n",
+                                 coq_name(context, SPACE_STATEMENT, statement->name), claim.text,
+                                 unfolding(context->arena, &theorem->uses), script);
+    theorem->obstacle = context->obstacle;
     terms_clear(&terms);
 }
 
@@ -56,12 +56,12 @@ struct theory theory_translate(const struct document *document, const struct out
 {
     size_t count = document->statement_count;
     struct theory theory = {document, arena, ARENA_NEW(arena, struct theorem, count), count};
-    struct translation tr;
-    translation_init(&tr, arena);
-    struct statement_writer writer = {.tr = &tr, .translated = {.arena = arena}};
+    struct export_context context;
+    export_context_init(&context, arena);
+    struct statement_writer writer = {.context = &context, .translated = {.arena = arena}};
     /* Theorems have the first choice of names. */
     for (size_t i = 0; i < count; i++)
-        coq_name(&tr, SPACE_STATEMENT, document->statements[i].name);
+        coq_name(&context, SPACE_STATEMENT, document->statements[i].name);
     for (size_t i = 0; i < count; i++) {
         struct theorem *theorem = &theory.theorems[i];
         theorem->statement = &document->statements[i];

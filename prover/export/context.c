@@ -1,4 +1,4 @@
-#include "export/translation.h"
+#include "export/context.h"
 
 #include "output/printable.h"
 #include "syntax/names.h"
@@ -22,12 +22,12 @@ static const char reserved[] =
 /* Their addresses own the spaces of the table. */
 static const char spaces[SPACE_VARIABLE + 1], taken;
 
-void translation_init(struct translation *translation, struct arena *arena)
+void export_context_init(struct export_context *translation, struct arena *arena)
 {
-    *translation = (struct translation){.arena = arena, .names = {.arena = arena}};
+    *translation = (struct export_context){.arena = arena, .names = {.arena = arena}};
 }
 
-void translation_fail(struct translation *translation, const char *format, ...)
+void export_fail(struct export_context *translation, const char *format, ...)
 {
     if (translation->obstacle)
         return;
@@ -62,7 +62,7 @@ static char *spell(struct arena *arena, const char *name)
     return spelling;
 }
 
-const char *coq_name(struct translation *translation, enum name_space space, const char *name)
+const char *coq_name(struct export_context *translation, enum name_space space, const char *name)
 {
     struct arena *arena = translation->arena;
     struct table *names = &translation->names;
