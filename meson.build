@@ -32,7 +32,7 @@ numeric = headers
 
 # Each folder lists its own sources, and uses only the folders before it.
 foreach folder : ['base', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel', 'search',
-                  'output', 'smt', 'library', 'cli', 'report']
+                  'output', 'smt', 'library', 'cli', 'report', 'export']
   subdir('prover' / folder)
 endforeach
 
@@ -46,7 +46,7 @@ checker_library = static_library('enclose-checker',
   include_directories: includes, dependencies: headers, link_with: trusted_library)
 prover_library = static_library('enclose-prover',
   search_sources, writer_sources, smt_sources, agenda_sources, prover_command_sources,
-  report_sources,
+  report_sources, export_sources,
   include_directories: includes, dependencies: headers,
   link_with: [checker_library, binary64_library])
 

@@ -13,7 +13,7 @@ roots = ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
          '-DBUILD_ROOT="@0@"'.format(meson.project_build_root())]
 
 foreach folder : ['support', 'syntax', 'arith', 'kernel', 'prover', 'cli', 'report', 'smt',
-                  'library', 'fuzz']
+                  'library', 'export', 'fuzz']
   subdir(folder)
 endforeach
 
@@ -24,6 +24,7 @@ suites = {
   'prover': {'sources': prover_test_sources},
   'cli': {'sources': [cli_test_sources, support_sources]},
   'report': {'sources': [report_test_sources, support_sources]},
+  'export': {'sources': [export_test_sources, support_sources]},
   'smt': {'sources': [smt_test_sources, support_sources]},
   'library': {'sources': [library_test_sources, support_sources],
               'libraries': declare_dependency(link_with: libenclose)},

@@ -18,7 +18,8 @@ struct command {
     enum exit_status (*run)(const struct options *options, struct diagnostic *error);
 };
 
-extern const struct command prove_command, check_command, eval_command, translate_command;
+extern const struct command prove_command, check_command, eval_command, translate_command,
+    export_command;
 
 /* Runs the command on `words`, the first of which is skipped. `invocation` is what the user typed
  * before them, such as "enclose check". */

@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&prove_command, &check_command, &eval_command,
-                                                 &report_command, &translate_command};
+static const struct command *const commands[] = {&prove_command,  &check_command,
+                                                 &eval_command,   &report_command,
+                                                 &export_command, &translate_command};
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
 

@@ -17,6 +17,9 @@ static const struct known_option {
 } known[] = {
     {OPTION_OUTPUT, 'o', "output", "CERT", "where the certificate goes (default: NAME.cert)"},
     {OPTION_REPORT, 'o', "output", "REPORT", "where the report goes: a .html, .md or .tex file"},
+    {OPTION_FORMAT, 0, "to", "FORMAT", "the language to write: coq"},
+    {OPTION_EXPORT_OUTPUT, 'o', "output", "OUT.v", "where it goes (default: standard output)"},
+    {OPTION_UNTRIED, 0, "untried", NULL, "keep every proof, without having coqtop try it"},
     {OPTION_FORCE, 0, "force", NULL, "replace a certificate even with one that settles less"},
     {OPTION_ONLY, 0, "only", "NAME", "decide this statement alone; may be repeated"},
     {OPTION_CLAIMS, 0, "claims", "FILE", "require all of this file's statements, unchanged"},
@@ -90,7 +93,11 @@ static bool apply(struct options *options, const struct known_option *option, co
         return parse_count(&options->threads, option->name, value, MAX_THREADS, error);
     case OPTION_TIMEOUT:
         return parse_timeout(&options->timeout, value, error);
+    case OPTION_FORMAT:
+        options->format = value;
+        return true;
     case OPTION_OUTPUT:
+    case OPTION_EXPORT_OUTPUT:
     case OPTION_REPORT:
         options->output = value;
         return true;
@@ -102,6 +109,7 @@ static bool apply(struct options *options, const struct known_option *option, co
         return true;
     default:
         options->force |= option->flag == OPTION_FORCE;
+        options->untried |= option->flag == OPTION_UNTRIED;
         options->transcript |= option->flag == OPTION_TRANSCRIPT;
         options->json |= option->flag == OPTION_JSON;
         options->help |= option->flag == OPTION_HELP;

@@ -18,16 +18,19 @@ enum option_flag {
     OPTION_HELP = 1 << 9,
     OPTION_VERSION = 1 << 10,
     OPTION_REPORT = 1 << 11,
-    OPTION_SIGNED_OPERAND = 1 << 12 /* "-x" is an operand, not an option */
+    OPTION_FORMAT = 1 << 12,
+    OPTION_EXPORT_OUTPUT = 1 << 13,
+    OPTION_UNTRIED = 1 << 14,
+    OPTION_SIGNED_OPERAND = 1 << 15 /* "-x" is an operand, not an option */
 };
 
 struct options {
     const char **operands, **only;
     size_t operand_count, only_count;
-    const char *output, *claims; /* NULL if absent */
-    unsigned digits, threads;    /* 0 if absent */
+    const char *output, *claims, *format; /* NULL if absent */
+    unsigned digits, threads;             /* 0 if absent */
     double timeout;
-    bool force, transcript, json, help, version;
+    bool force, untried, transcript, json, help, version;
 };
 
 /* `words[0]` names the command. The lists live in `arena`. */

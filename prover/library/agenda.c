@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <mpfr.h>
 #include <omp.h>
 
 /* Until this much time has passed, starting threads would cost more than it saves. */
@@ -136,6 +137,8 @@ static void take_up_in_parallel(struct run *run, int threads)
             run->agenda->host(take_share, run);
         else
             take_share(run);
+#pragma omp barrier
+        mpfr_free_cache();
     }
 }
 
