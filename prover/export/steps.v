@@ -151,7 +151,9 @@ Module Steps.
     (r 0 (b - a) -> r a b) -> r 0 t -> b - a = t -> r a b.
   Proof. intros H K <-; auto. Qed.
   Ltac by_difference t :=
-    conclude ltac:(idtac;
+    (* `algebra` cannot take a factor out of a root, as the kernel does. *)
+    tryif (lazymatch goal with |- sqrt _ <= sqrt _ => apply sqrt_le_1_alt end; linear)
+    then idtac else conclude ltac:(idtac;
       lazymatch goal with
       | |- ?a <> ?b => refine (differ (fun x y => x <> y) a b t _ _ _)
       | |- ?r ?a ?b => refine (differ r a b t _ _ _)
