@@ -59,26 +59,13 @@ static bool load_documents(struct run *run)
     return true;
 }
 
-static bool selects_any(const struct document *document, const struct options *options)
+static bool selects_what_exists(struct run *run)
 {
-    for (size_t i = 0; i < document->statement_count; i++)
-        if (is_selected(&document->statements[i], options))
-            return true;
-    return false;
-}
-
-static bool check_selection(const struct run *run)
-{
-    for (size_t i = 0; i < run->options->only_count; i++) {
-        struct options one = {.only = &run->options->only[i], .only_count = 1};
-        bool found = false;
-        for (size_t j = 0; j < run->options->operand_count; j++)
-            found |= selects_any(&run->jobs[j].input.document, &one);
-        if (!found)
-            return diagnose(run->error, "no claim, refute or compute statement is named '%s'",
-                            one.only[0]);
-    }
-    return true;
+    size_t count = run->options->operand_count;
+    const struct document **documents = ARENA_NEW(&run->arena, const struct document *, count);
+    for (size_t i = 0; i < count; i++)
+        documents[i] = &run->jobs[i].input.document;
+    return check_selection(run->options, documents, count, run->error);
 }
 
 /* The length of the path without ".claims" or ".smt2". */
@@ -236,7 +223,7 @@ static enum exit_status run_prove(const struct options *options, struct diagnost
 {
     struct run run = {.options = options, .error = error};
     run.jobs = ARENA_NEW(&run.arena, struct job, options->operand_count);
-    bool prepared = load_documents(&run) && check_selection(&run) && plan_certificates(&run);
+    bool prepared = load_documents(&run) && selects_what_exists(&run) && plan_certificates(&run);
     enum exit_status status = prepared ? prove_jobs(&run) : EXIT_BAD_INPUT;
     arena_clear(&run.arena);
     return status;

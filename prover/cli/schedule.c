@@ -27,6 +27,29 @@ bool is_selected(const struct statement *statement, const struct options *option
     return named && statement->kind != STATEMENT_ASSUME;
 }
 
+bool selects_any(const struct document *document, const struct options *options)
+{
+    for (size_t i = 0; i < document->statement_count; i++)
+        if (is_selected(&document->statements[i], options))
+            return true;
+    return false;
+}
+
+bool check_selection(const struct options *options, const struct document *const *documents,
+                     size_t count, struct diagnostic *error)
+{
+    for (size_t i = 0; i < options->only_count; i++) {
+        struct options one = {.only = &options->only[i], .only_count = 1};
+        bool found = false;
+        for (size_t j = 0; j < count; j++)
+            found |= selects_any(documents[j], &one);
+        if (!found)
+            return diagnose(error, "no claim, refute or compute statement is named '%s'",
+                            one.only[0]);
+    }
+    return true;
+}
+
 static void pass_on(void *data, const struct statement *statement, struct finding *finding)
 {
     struct relay *relay = data;

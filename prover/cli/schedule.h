@@ -15,3 +15,7 @@ const struct outcome *decide_for(struct recipient recipient, const struct docume
 
 /* Whether this is a statement to decide, and --only does not leave it out. */
 bool is_selected(const struct statement *statement, const struct options *options);
+bool selects_any(const struct document *document, const struct options *options);
+/* Whether each name after --only is that of a statement of one of the documents. */
+bool check_selection(const struct options *options, const struct document *const *documents,
+                     size_t count, struct diagnostic *error);

@@ -40,20 +40,6 @@ static bool check_format(const struct options *options, struct diagnostic *error
            diagnose(error, "--to takes coq, not '%s'", options->format);
 }
 
-static bool check_selection(const struct export *job)
-{
-    for (size_t i = 0; i < job->options->only_count; i++) {
-        struct options one = {.only = &job->options->only[i], .only_count = 1};
-        bool found = false;
-        for (size_t j = 0; j < job->document.statement_count; j++)
-            found |= is_selected(&job->document.statements[j], &one);
-        if (!found)
-            return diagnose(job->error, "no claim, refute or compute statement is named '%s'",
-                            one.only[0]);
-    }
-    return true;
-}
-
 static void warn_of_name(struct export *job)
 {
     const char *name = basename(job->destination.name);
@@ -128,7 +114,7 @@ static enum exit_status run_export(const struct options *options, struct diagnos
                          error)) {
         struct loader loader = {load_unless_output, &job.destination};
         if (document_load(&job.document, options->operands[0], &loader, error) &&
-            check_selection(&job))
+            check_selection(job.options, &(const struct document *){&job.document}, 1, job.error))
             status = export_document(&job);
         document_clear(&job.document);
     }

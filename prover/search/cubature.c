@@ -113,7 +113,7 @@ static size_t best_cut(struct part *part, const struct cell *cell, struct estima
 {
     const struct quadrature *q = part->cubature->q;
     double boxes[2 * MAX_INTEGRAL_AXES][2 * MAX_INTEGRAL_AXES];
-    struct estimate estimates[2 * MAX_INTEGRAL_AXES];
+    struct estimate estimates[2 * MAX_INTEGRAL_AXES] = {0};
     for (size_t i = 0; i < 2 * q->count; i++) {
         memcpy(boxes[i], cell->box, sizeof cell->box);
         boxes[i][i ^ 1] = grid_middle(cell->box[i & ~1UL], cell->box[i | 1]);

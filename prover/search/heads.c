@@ -95,6 +95,8 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
 {
     struct terms *terms = search->terms;
     struct term_list heads = constant_heads(search, goal, head);
+    if (!heads.count)
+        return NULL;
     term tolerance = POW(NUMBER(10), NUMBER(-FIRST_DIGITS));
     for (size_t i = 0; i < heads.count; i++)
         if (heads.items[i]->kind == TERM_INTEGRAL && !is_single(heads.items[i], HEAD_KINDS))
