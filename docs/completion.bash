@@ -43,7 +43,7 @@ _enclose() {
     prove) inputs=(claims smt2) outputs=(cert) ;;
     check) inputs=(cert) ;;
     report) inputs=(claims cert) outputs=(html md tex) ;;
-    export) inputs=(claims cert) outputs=(v) ;;
+    export) inputs=(claims) outputs=(v) ;;
     translate) inputs=(smt2) ;;
     esac
 

@@ -55,8 +55,9 @@ slot axis_point(const struct axis *axis, struct scene *fixed, slot s)
 
 double grid_middle(double lo, double hi)
 {
-    if (isfinite(lo) && isfinite(hi))
-        return fmin(fmax(lo / 2 + hi / 2, lo), hi);
+    double middle = lo / 2 + hi / 2;
+    if (isfinite(middle))
+        return middle < lo ? lo : middle > hi ? hi : middle;
     if (lo < 0 && hi > 0)
         return 0;
     return isfinite(lo) ? fmin(fmax(2 * lo, 1), DBL_MAX) : fmax(fmin(2 * hi, -1), -DBL_MAX);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 16384, SLICE = 256, KEYS = BOX_TESTS * MAX_AXES };
+enum { CHUNK = 16384, SLICE = 1024, KEYS = BOX_TESTS * MAX_AXES };
 
 /* A test that the tree calls for. `data` holds its box, then its weights or choices. */
 struct duty {
@@ -34,7 +34,7 @@ struct tree_check {
     size_t side_count, stride;
     struct duty *duties;
     double *pool;
-    size_t count;
+    size_t half, count; /* where the chunk being read starts, and its length */
     struct worker **workers;
     size_t failed_line;
 };
@@ -69,19 +69,6 @@ static size_t run_batch(struct tree_check *check, struct worker *worker, const s
     return used;
 }
 
-static void run_slice(struct tree_check *check, size_t first, size_t end)
-{
-    struct worker **worker = &check->workers[omp_get_thread_num()];
-    if (!*worker) {
-        *worker = memset(reallocate(NULL, 1, sizeof **worker), 0, sizeof **worker);
-        (*worker)->machine = machine_create(check->model.tape, &(*worker)->arena, check->step->fast,
-                                            check->model.problem->precision);
-    }
-    /* Past the deadline nothing counts, since the store of terms is then exhausted. */
-    while (first < end && !deadline_passed(&check->step->terms->deadline))
-        first += run_batch(check, *worker, check->duties + first, end - first);
-}
-
 static int by_test(const void *left, const void *right)
 {
     const struct duty *a = left;
@@ -89,19 +76,45 @@ static int by_test(const void *left, const void *right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static bool run_duties(struct tree_check *check)
+static void run_slice(struct tree_check *check, struct duty *duties, size_t count)
 {
-    size_t count = check->count;
-    qsort(check->duties, count, sizeof *check->duties, by_test);
-#pragma omp taskloop grainsize(1) if (count > SLICE) shared(check)
-    for (size_t first = 0; first < count; first += SLICE)
-        run_slice(check, first, first + SLICE < count ? first + SLICE : count);
-    check->count = 0;
+    struct worker **worker = &check->workers[omp_get_thread_num()];
+    if (!*worker) {
+        *worker = memset(reallocate(NULL, 1, sizeof **worker), 0, sizeof **worker);
+        (*worker)->machine = machine_create(check->model.tape, &(*worker)->arena, check->step->fast,
+                                            check->model.problem->precision);
+    }
+    qsort(duties, count, sizeof *duties, by_test);
+    /* Past the deadline nothing counts, since the store of terms is then exhausted. */
+    for (size_t done = 0; done < count && !deadline_passed(&check->step->terms->deadline);)
+        done += run_batch(check, *worker, duties + done, count - done);
+}
+
+/* Waits for the duties that are under way. */
+static bool duties_done(struct tree_check *check)
+{
+#pragma omp taskwait
     if (terms_stopped(check->step->terms))
         return refuse(check->step, check->step->terms->exhausted);
     if (check->failed_line)
         check->step->tree->lines->number = check->failed_line;
     return !check->failed_line || refuse(check->step, "a box does not pass its test");
+}
+
+/* Hands a chunk of duties to the threads. Meanwhile the next is read into the other half. */
+static bool start_duties(struct tree_check *check)
+{
+    if (!duties_done(check))
+        return false;
+    struct duty *duties = check->duties + check->half;
+    size_t count = check->count;
+    for (size_t first = 0; first < count; first += SLICE) {
+#pragma omp task if (count > SLICE) firstprivate(check, duties, first, count)
+        run_slice(check, duties + first, count - first < SLICE ? count - first : SLICE);
+    }
+    check->half = CHUNK - check->half;
+    check->count = 0;
+    return true;
 }
 
 static bool add_duty(struct tree_check *check, enum box_test test, const struct tree_node *node,
@@ -111,8 +124,8 @@ static bool add_duty(struct tree_check *check, enum box_test test, const struct 
     size_t axis = test >= TEST_LOWER_FACE ? node->index : 0;
     if (node->count != (test == TEST_WEIGHTED ? 1 + problem->constraint_count : 0))
         return refuse(check->step, "a leaf has the wrong count of numbers");
-    double *data =
-        memcpy(check->pool + check->count * check->stride, box, check->side_count * sizeof *box);
+    double *data = memcpy(check->pool + (check->half + check->count) * check->stride, box,
+                          check->side_count * sizeof *box);
     for (size_t i = 0; i < problem->axis_count; i++)
         data[check->side_count + i] = (double)(node->index >> i & 1);
     for (size_t j = 0; j < node->count; j++) {
@@ -121,12 +134,16 @@ static bool add_duty(struct tree_check *check, enum box_test test, const struct 
         data[check->side_count + j] = node->numbers[j];
     }
     unsigned key = test * MAX_AXES + (unsigned)axis;
+    /* The tape must not grow while threads read it. */
+    if ((!check->tests[key] || check->step->transcript) && !duties_done(check))
+        return false;
     if (!check->tests[key])
         check->tests[key] = box_model_test(&check->model, test, axis);
-    check->duties[check->count++] = (struct duty){key, check->step->tree->lines->number, data};
+    check->duties[check->half + check->count++] =
+        (struct duty){key, check->step->tree->lines->number, data};
     if (check->step->transcript)
         transcript_box(check->step->transcript, &check->model, test, axis, data);
-    return check->count < CHUNK || run_duties(check);
+    return check->count < CHUNK || start_duties(check);
 }
 
 /* A box that awaits its subtree. Once it has been moved to a face, it has left the region. */
@@ -192,7 +209,9 @@ static bool walk_tree(struct tree_check *check)
                    : refuse(check->step, "the tree is cut short or malformed");
     }
     free(stack);
-    return good && run_duties(check);
+    good = good && start_duties(check) && duties_done(check);
+#pragma omp taskwait
+    return good;
 }
 
 static bool check_tree(struct application *step, const struct box_problem *problem)
@@ -203,8 +222,8 @@ static bool check_tree(struct application *step, const struct box_problem *probl
     check->step = step;
     check->side_count = 2 * problem->axis_count;
     check->stride = 3 * problem->axis_count + 1 + problem->constraint_count;
-    check->duties = reallocate(NULL, CHUNK, sizeof *check->duties);
-    check->pool = reallocate(NULL, CHUNK, check->stride * sizeof *check->pool);
+    check->duties = reallocate(NULL, 2 * CHUNK, sizeof *check->duties);
+    check->pool = reallocate(NULL, 2 * CHUNK, check->stride * sizeof *check->pool);
     check->workers = ARENA_NEW(&arena, struct worker *, threads);
     box_model_init(&check->model, problem, &arena);
     bool good = walk_tree(check);

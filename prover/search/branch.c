@@ -11,12 +11,14 @@
 #include <string.h>
 
 enum {
-    LARGEST_ROUND = 4096,
+    LARGEST_ROUND = 8192,
     SLICE = 128,
     SLOW_SLICE = 1000,
     DEEPEN_AFTER = 24,
     FIRST_DESCENT = 400,
     PATIENCE = 50000,
+    LOOK_AHEAD = 12,
+    STEADY = 32768, /* after so many boxes, rounds grow faster, which keeps the threads busy */
     MOST_NODES = 60000000
 };
 
@@ -213,7 +215,7 @@ static bool can_cut(const struct axis *axis, double lo, double hi)
         return fmin(fabs(lo), fabs(hi)) < 0x1p40 || (lo < 0 && hi > 0);
     if (axis->variable->integer && fabs(lo) + fabs(hi) < 0x1p52)
         return width > 0;
-    return width > 0x1p-50 * fmax(fabs(lo), fabs(hi)) && width > 0x1p-80 * axis_scale(axis, lo, hi);
+    return width > 0x1p-51 * (fabs(lo) + fabs(hi)) && width > 0x1p-80 * axis_scale(axis, lo, hi);
 }
 
 static void give_up(struct run *run, const double *box)
@@ -296,10 +298,22 @@ static void act(struct run *run, struct open_box open, const struct ruling *ruli
     }
 }
 
+/* Another core may hold a ruling and its box, and this part of a round has only one thread. */
+static void prefetch(const struct run *run, size_t i)
+{
+    enum { DOUBLES_IN_A_LINE = 8 };
+    __builtin_prefetch(&run->rulings[i], 0);
+    __builtin_prefetch(&run->rulings[i].feasible, 0);
+    for (size_t side = 0; side < run->sides + DOUBLES_IN_A_LINE - 1; side += DOUBLES_IN_A_LINE)
+        __builtin_prefetch(
+            box_at(run, run->round[i].place) + (side < run->sides ? side : run->sides - 1), 1);
+}
+
 static void play_round(struct run *run)
 {
     struct branching *branching = run->branching;
-    size_t count = ARITH_MAX_LANES * (1 + run->judged / 512);
+    size_t count =
+        run->judged < STEADY ? ARITH_MAX_LANES * (1 + run->judged / 512) : run->judged / 16;
     count = count > LARGEST_ROUND ? LARGEST_ROUND : count;
     count = count > run->open_count ? run->open_count : count;
     for (size_t i = count; i-- > 0;)
@@ -322,6 +336,8 @@ static void play_round(struct run *run)
     double level = run->level;
     double best = branching->best;
     for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            prefetch(run, i + LOOK_AHEAD);
         note_sample(run, &run->rulings[i], box_at(run, run->round[i].place));
         act(run, run->round[i], &run->rulings[i], level);
     }
