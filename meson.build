@@ -10,7 +10,6 @@ add_project_arguments('-D_GNU_SOURCE', '-Wconversion', '-ffp-contract=off', '-fv
 version_argument = '-DENCLOSE_VERSION="@0@"'.format(meson.project_version())
 
 includes = include_directories('prover')
-openmp = dependency('openmp')
 shared_libraries = [
   cc.find_library('mpfi', has_headers: 'mpfi.h'),
   dependency('mpfr'),
@@ -20,7 +19,6 @@ shared_libraries = [
   dependency('libmd'),
   cc.find_library('m'),
   dependency('threads'),
-  openmp,
 ]
 
 # Our libraries take only the headers, so that each program chooses how it is linked.
@@ -31,14 +29,14 @@ endforeach
 numeric = headers
 
 # Each folder lists its own sources, and uses only the folders before it.
-foreach folder : ['base', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel', 'search',
-                  'output', 'smt', 'library', 'cli', 'report', 'export']
+foreach folder : ['base', 'work', 'term', 'syntax', 'arith', 'exact', 'enclosure', 'kernel',
+                  'search', 'output', 'smt', 'library', 'cli', 'cluster', 'report', 'export']
   subdir('prover' / folder)
 endforeach
 
 trusted_library = static_library('enclose-trusted',
-  base_sources, term_sources, syntax_sources, arith_sources, exact_sources, enclosure_sources,
-  kernel_sources,
+  base_sources, work_sources, term_sources, syntax_sources, arith_sources, exact_sources,
+  enclosure_sources, kernel_sources,
   include_directories: includes, dependencies: headers)
 checker_library = static_library('enclose-checker',
   listing_sources, verification_sources, checker_command_sources,
@@ -47,37 +45,52 @@ checker_library = static_library('enclose-checker',
 prover_library = static_library('enclose-prover',
   search_sources, writer_sources, smt_sources, agenda_sources, prover_command_sources,
   report_sources, export_sources,
+  c_args: version_argument,
   include_directories: includes, dependencies: headers,
   link_with: [checker_library, binary64_library])
 
-# Loading shared libraries takes longer than a small proof. libgomp refers to dlopen only for
-# offloading, which is never used; giving the name away spares the linker's warning.
-static_arguments = ['-static', '-fopenmp', '-Wl,--wrap=dlopen', '-Wl,--defsym=__wrap_dlopen=abort',
-                    '-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lmd', '-lm']
-links_statically = get_option('b_sanitize') == 'none' and cc.links(
-  '#include <omp.h>\nint main(void) { return omp_get_max_threads(); }',
+# Loading shared libraries takes longer than a small proof.
+archives = ['-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lmd']
+static_arguments = ['-static', '-pthread', archives, '-lm']
+links_statically = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }',
   args: static_arguments, name: 'static archives')
 static = get_option('static').require(links_statically,
   error_message: 'it needs the archive of every library, and no sanitizer')
 if static.allowed()
   program_libraries = [headers, declare_dependency(link_args: static_arguments)]
+  # MPI must be shared, but MPFR is faster from its archive.
+  rank_libraries = [headers, declare_dependency(
+    link_args: ['-Wl,-Bstatic', archives, '-Wl,-Bdynamic', '-pthread', '-lm'])]
 else
+  rank_libraries = shared_libraries
   program_libraries = shared_libraries
 endif
 
-enclose = executable('enclose', enclose_main,
+enclose = executable('enclose', enclose_main, launch_source,
   include_directories: includes, dependencies: program_libraries, link_with: prover_library,
   install: true)
-enclose_check = executable('enclose-check', enclose_check_main,
+enclose_check = executable('enclose-check', enclose_check_main, launch_source,
   include_directories: includes, dependencies: program_libraries, link_with: checker_library,
   install: true)
+
+# Under mpirun, each program gives way to its copy here.
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+rank_programs = []
+if mpi.found()
+  cluster_library = static_library('enclose-cluster', cluster_sources, loan_sources,
+    include_directories: includes, dependencies: [headers, mpi.as_system()])
+  foreach name, parts : {'enclose-mpi': [enclose_main, prover_library],
+                         'enclose-check-mpi': [enclose_check_main, checker_library]}
+    rank_programs += executable(name, parts[0],
+      include_directories: includes, dependencies: [rank_libraries, mpi],
+      link_whole: cluster_library, link_with: parts[1], install: true)
+  endforeach
+endif
 
 # It takes from the archives only the objects that it calls, so the commands stay out.
 libenclose = shared_library('enclose', library_sources,
   c_args: version_argument,
   include_directories: includes, dependencies: shared_libraries, link_with: prover_library,
-  link_args: '-Wl,--version-script=' + meson.project_source_root() / library_exports,
-  link_depends: library_exports,
   version: meson.project_version(), install: true)
 install_headers(library_header)
 import('pkgconfig').generate(name: 'enclose', libraries: ['-L${libdir}', '-lenclose'],

@@ -44,5 +44,5 @@ foreach name, suite : suites
     dependencies: [criterion, suite.get('libraries', []), shared_libraries],
     link_with: prover_library,
     build_by_default: false)
-  test(name, program, depends: [enclose, enclose_check, libenclose], timeout: 900)
+  test(name, program, depends: [enclose, enclose_check, rank_programs, libenclose], timeout: 900)
 endforeach

@@ -1,1 +1,1 @@
-base_sources = files('arena.c', 'deadline.c', 'diagnostic.c', 'table.c')
+base_sources = files('arena.c', 'bytes.c', 'deadline.c', 'diagnostic.c', 'spool.c', 'table.c')

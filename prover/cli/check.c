@@ -35,8 +35,8 @@ static void list_findings(const struct verification *verification, struct listin
 static enum exit_status check_stream(const struct options *options, const struct document *claims,
                                      FILE *file, struct diagnostic *error)
 {
-    struct verification verification = {.claims = claims,
-                                        .transcript = options->transcript ? stdout : NULL};
+    struct verification verification = {
+        .claims = claims, .transcript = options->transcript ? stdout : NULL, .crew = options->crew};
     struct listing listing;
     listing_init(&listing, stdout, LAYOUT_STATEMENTS, options->json);
     enum exit_status status = EXIT_BAD_INPUT;
@@ -91,7 +91,7 @@ static enum exit_status run_check(const struct options *options, struct diagnost
 const struct command check_command = {
     .name = "check",
     .operand = "CERT",
-    .options = OPTION_CLAIMS | OPTION_TRANSCRIPT | OPTION_JSON,
+    .options = OPTION_CLAIMS | OPTION_TRANSCRIPT | OPTION_THREADS | OPTION_JSON,
     .summary = "Replay a certificate, with no search, and print what it establishes.",
     .examples = "  enclose-check paper.cert --claims paper.claims\n"
                 "  enclose-check paper.cert --transcript | less\n",

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/launch.h"
 #include "cli/stack.h"
 #include "output/terminal.h"
 
@@ -95,14 +96,22 @@ static void *make_call(void *argument)
     return NULL;
 }
 
+static int call_with_crew(struct crew *crew, void *argument)
+{
+    struct call *call = argument;
+    call->options.crew = crew;
+    call_on_large_stack(make_call, call);
+    return (int)call->status;
+}
+
 enum exit_status command_main(const struct command *command, const char *invocation, int count,
-                              char **words)
+                              char **words, int skipped)
 {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes is an error like a full disk */
     struct arena arena = {0};
     struct call call = {.command = command};
-    if (!options_parse(&call.options, accepted_options(command), count, words, &arena,
-                       &call.error) ||
+    if (!options_parse(&call.options, accepted_options(command), count - skipped, words + skipped,
+                       &arena, &call.error) ||
         !check_operands(command, &call.options, &call.error))
         call.status = refuse_usage(invocation, &call.error);
     else if (call.options.help)
@@ -110,7 +119,8 @@ enum exit_status command_main(const struct command *command, const char *invocat
     else if (call.options.version)
         print_version();
     else
-        call_on_large_stack(make_call, &call);
+        call.status = (enum exit_status)launch_run(
+            &(struct launch){words, call.options.threads, call_with_crew, &call});
     arena_clear(&arena);
     return finish_output(call.status);
 }

@@ -21,10 +21,10 @@ struct command {
 extern const struct command prove_command, check_command, eval_command, translate_command,
     export_command;
 
-/* Runs the command on `words`, the first of which is skipped. `invocation` is what the user typed
- * before them, such as "enclose check". */
+/* Runs the command on the program's arguments, of which the first `skipped` name it, as does
+ * `invocation`: "enclose check". */
 enum exit_status command_main(const struct command *command, const char *invocation, int count,
-                              char **words);
+                              char **words, int skipped);
 
 enum exit_status exit_status_of(const struct tally *tally);
 enum exit_status refuse_usage(const char *invocation, struct diagnostic *error);

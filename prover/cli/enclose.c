@@ -1,7 +1,13 @@
 /* The program with all the commands. */
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/launch.h"
+#include "kernel/tree_walk.h"
+#include "library/agenda.h"
+#include "library/verification.h"
 #include "report/command.h"
+#include "search/branch_unit.h"
+#include "search/cubature_unit.h"
 
 #include <signal.h>
 #include <string.h>
@@ -11,6 +17,16 @@ static const struct command *const commands[] = {&prove_command,  &check_command
                                                  &export_command, &translate_command};
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
+
+static const struct craft *const crafts[] = {&replay_craft,
+                                             &box_piece_craft,
+                                             &cell_piece_craft,
+                                             &statement_craft,
+                                             &branch_craft,
+                                             &cubature_craft,
+                                             NULL};
+
+const struct repertoire repertoire = {"enclose", crafts, arith_binary64};
 
 static void print_overview(void)
 {
@@ -33,12 +49,12 @@ static void print_overview(void)
 
 static enum exit_status dispatch(int count, char **words)
 {
-    const char *first = count > 0 ? words[0] : "";
+    const char *first = count > 1 ? words[1] : "";
     for (size_t i = 0; i < COMMANDS; i++)
         if (strcmp(first, commands[i]->name) == 0) {
             char invocation[32];
             snprintf(invocation, sizeof invocation, "enclose %s", commands[i]->name);
-            return command_main(commands[i], invocation, count, words);
+            return command_main(commands[i], invocation, count, words, 1);
         }
 
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
@@ -58,7 +74,7 @@ static enum exit_status dispatch(int count, char **words)
 
 int main(int argc, char **argv)
 {
-    enum exit_status status = dispatch(argc - 1, argv + 1);
+    enum exit_status status = dispatch(argc, argv);
     int interruption = interrupt_signal();
     if (interruption) {
         /* A shell stops its script or loop only if the program dies of the signal. */

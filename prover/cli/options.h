@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/diagnostic.h"
+#include "work/crew.h"
 
 /* A command accepts a set of these. */
 enum option_flag {
@@ -30,6 +31,7 @@ struct options {
     const char *output, *claims, *format; /* NULL if absent */
     unsigned digits, threads;             /* 0 if absent */
     double timeout;
+    struct crew *crew; /* not an option; it is there when a command runs */
     bool force, untried, transcript, json, help, version;
 };
 

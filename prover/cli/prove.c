@@ -4,6 +4,7 @@
 #include "cli/interrupt.h"
 #include "cli/precedent.h"
 #include "cli/schedule.h"
+#include "library/saved.h"
 #include "output/destination.h"
 
 #include <string.h>
@@ -14,6 +15,8 @@ struct job {
     struct input input;
     bool certifies;
     struct destination destination;
+    const char *state_folder; /* NULL if its work is not saved */
+    enum standing *standings;
 };
 
 struct run {
@@ -85,18 +88,15 @@ static const char *default_name(struct arena *arena, const struct job *job)
     return arena_format(arena, "%s.cert", taken ? job->path : stem);
 }
 
-/* NULL if the job gets no certificate. */
-static const char *certificate_name(struct run *run, const struct job *job)
+/* NULL if the job has no file to put its certificate beside, or nothing to decide. */
+static const char *usual_name(struct run *run, const struct job *job)
 {
-    const struct options *options = run->options;
-    if (options->output)
-        return options->output;
     struct stat status;
     bool on_disk = strcmp(job->path, "-") != 0 && strcmp(job->path, "/dev/stdin") != 0 &&
                    stat(job->path, &status) == 0 && S_ISREG(status.st_mode);
-    if (!on_disk || options->only_count || !selects_any(&job->input.document, options))
-        return NULL;
-    return default_name(&run->arena, job);
+    return on_disk && selects_any(&job->input.document, run->options)
+               ? default_name(&run->arena, job)
+               : NULL;
 }
 
 static bool plan_destination(struct run *run, struct destination *destination, const char *name)
@@ -116,10 +116,12 @@ static bool plan_certificates(struct run *run)
     const struct options *options = run->options;
     for (size_t i = 0; i < options->operand_count; i++) {
         struct job *job = &run->jobs[i];
-        const char *name = certificate_name(run, job);
-        job->certifies = name;
-        if (name && !plan_destination(run, &job->destination, name))
+        const char *name = options->output ? options->output : usual_name(run, job);
+        job->certifies = options->output || (name && !options->only_count);
+        if (job->certifies && !plan_destination(run, &job->destination, name))
             return false;
+        if (name && (!job->certifies || job->destination.temporary))
+            job->state_folder = arena_format(&run->arena, "%s.state", name);
     }
     enum destination_kind kind = run->jobs[0].destination.kind;
     if (options->output && options->operand_count > 1 && kind != DESTINATION_DEVICE)
@@ -134,8 +136,9 @@ static bool write_certificate(struct run *run, struct destination *destination,
 {
     if (!destination_open(destination, run->error))
         return false;
-    certificate_write(destination->stream, document, outcomes);
-    return destination_commit(destination, run->error);
+    return certificate_write(destination->stream, document, outcomes)
+               ? destination_commit(destination, run->error)
+               : destination_abandon(destination, run->error);
 }
 
 static bool save(struct run *run, struct job *job, const struct outcome *outcomes)
@@ -179,19 +182,31 @@ static const struct outcome *decide_job(const struct job *job, const struct opti
                                         struct listing *listing, struct arena *arena)
 {
     const struct input *input = &job->input;
-    if (!input->script.claims) {
-        listing_document(listing, &input->document, job->path);
-        return decide_document(&input->document, options, listing, arena);
-    }
-    listing_script(listing, job->path, options->operand_count > 1);
     struct answers answers = {&input->script, listing};
-    return decide_for((struct recipient){answer, &answers}, &input->document, options, arena);
+    if (input->script.claims)
+        listing_script(listing, job->path, options->operand_count > 1);
+    else
+        listing_document(listing, &input->document, job->path);
+    return decide_for(input->script.claims ? (struct recipient){answer, &answers}
+                                           : listing_recipient(listing),
+                      &input->document, options, job->state_folder, arena);
+}
+
+static bool has_saved_state(const struct job *job)
+{
+    return job->state_folder && access(job->state_folder, F_OK) == 0;
 }
 
 static bool prove_job(struct run *run, struct job *job, struct listing *listing)
 {
     struct arena arena = {0};
+    if (has_saved_state(job) && !interrupt_signal())
+        terminal_say(stderr, "Carrying on from the work saved in %s.", job->state_folder);
     const struct outcome *outcomes = decide_job(job, run->options, listing, &arena);
+    size_t count = job->input.document.statement_count;
+    job->standings = ARENA_NEW(&run->arena, enum standing, count);
+    for (size_t i = 0; i < count; i++)
+        job->standings[i] = outcomes[i].standing;
     bool saved = true;
     if (job->certifies && interrupt_signal())
         terminal_say(stderr, "Interrupted, so %s is not written.", job->destination.name);
@@ -199,6 +214,19 @@ static bool prove_job(struct run *run, struct job *job, struct listing *listing)
         saved = save(run, job, outcomes);
     arena_clear(&arena);
     return saved;
+}
+
+/* Whoever gave a statement more than the usual time would not have its work thrown away. */
+static void tidy_state(struct run *run, const struct job *job)
+{
+    if (!has_saved_state(job))
+        return;
+    struct saved_state state =
+        saved_state_open(job->state_folder, &job->input.document, &run->arena);
+    if (interrupt_signal() ||
+        saved_state_sweep(&state, job->standings, run->options->timeout > DEFAULT_TIMEOUT))
+        terminal_say(stderr, "Unfinished work is saved in %s, and the next run carries on from it.",
+                     job->state_folder);
 }
 
 static enum exit_status prove_jobs(struct run *run)
@@ -214,6 +242,8 @@ static enum exit_status prove_jobs(struct run *run)
         saved = prove_job(run, &run->jobs[i], &listing);
     if (saved)
         listing_finish(&listing);
+    for (size_t i = 0; saved && i < run->options->operand_count; i++)
+        tidy_state(run, &run->jobs[i]);
     listing_clear(&listing);
     return saved ? exit_status_of(&listing.tally) : EXIT_BAD_INPUT;
 }

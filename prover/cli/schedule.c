@@ -3,7 +3,6 @@
 #include "cli/interrupt.h"
 #include "cli/meter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Keeps the meter's line out of the way of the results. */
@@ -11,13 +10,6 @@ struct relay {
     struct recipient recipient;
     struct meter *meter;
 };
-
-/* libgomp reads its settings before main, so this takes effect where it is linked statically. By
- * default a waiting thread spins, and for milliseconds keeps a new one off its core. */
-__attribute__((constructor(101))) static void let_idle_threads_sleep(void)
-{
-    setenv("OMP_WAIT_POLICY", "passive", 0);
-}
 
 bool is_selected(const struct statement *statement, const struct options *options)
 {
@@ -60,7 +52,8 @@ static void pass_on(void *data, const struct statement *statement, struct findin
 }
 
 const struct outcome *decide_for(struct recipient recipient, const struct document *document,
-                                 const struct options *options, struct arena *arena)
+                                 const struct options *options, const char *state_folder,
+                                 struct arena *arena)
 {
     bool *omitted = ARENA_NEW(arena, bool, document->statement_count);
     for (size_t i = 0; i < document->statement_count; i++)
@@ -71,7 +64,8 @@ const struct outcome *decide_for(struct recipient recipient, const struct docume
                             .timeout = options->timeout,
                             .cancelled = interrupt_watch(),
                             .explain = !options->json,
-                            .threads = options->threads,
+                            .crew = options->crew,
+                            .state_folder = state_folder,
                             .recipient = {pass_on, &relay}};
     relay.meter = meter_start(&agenda, arena);
     const struct outcome *outcomes = agenda_run(&agenda, arena);
@@ -87,9 +81,14 @@ static void list(void *listing, const struct statement *statement, struct findin
         listing_pass_over(listing, statement);
 }
 
+struct recipient listing_recipient(struct listing *listing)
+{
+    return (struct recipient){list, listing};
+}
+
 const struct outcome *decide_document(const struct document *document,
                                       const struct options *options, struct listing *listing,
                                       struct arena *arena)
 {
-    return decide_for((struct recipient){list, listing}, document, options, arena);
+    return decide_for(listing_recipient(listing), document, options, NULL, arena);
 }

@@ -9,9 +9,11 @@
 const struct outcome *decide_document(const struct document *document,
                                       const struct options *options, struct listing *listing,
                                       struct arena *arena);
-/* The same, for findings that are not simply listed. */
+/* The same for any recipient, with its work saved in the folder if there is one. */
 const struct outcome *decide_for(struct recipient recipient, const struct document *document,
-                                 const struct options *options, struct arena *arena);
+                                 const struct options *options, const char *state_folder,
+                                 struct arena *arena);
+struct recipient listing_recipient(struct listing *listing);
 
 /* Whether this is a statement to decide, and --only does not leave it out. */
 bool is_selected(const struct statement *statement, const struct options *options);

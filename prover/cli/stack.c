@@ -1,21 +1,12 @@
 #include "cli/stack.h"
 
-#include "library/isolation.h"
+#include "work/crew.h"
 
 #include <pthread.h>
 #include <stdbool.h>
 #include <sys/resource.h>
 
 #include <mpfr.h>
-
-static void enlarge_new_stacks(void)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_setattr_default_np(&attributes);
-    pthread_attr_destroy(&attributes);
-}
 
 /* Linux grows the first thread's stack up to the current limit, and leaves at least 128 MiB of
  * addresses free for it. */
@@ -45,11 +36,18 @@ static void *call_and_tidy(void *data)
 
 void call_on_large_stack(void *(*function)(void *), void *argument)
 {
-    enlarge_new_stacks();
+    if (enlarge_own_stack()) {
+        function(argument);
+        return;
+    }
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_t thread;
     struct call call = {function, argument};
-    if (!enlarge_own_stack() && pthread_create(&thread, NULL, call_and_tidy, &call) == 0)
+    if (pthread_create(&thread, &attributes, call_and_tidy, &call) == 0)
         pthread_join(thread, NULL);
     else
         function(argument);
+    pthread_attr_destroy(&attributes);
 }

@@ -1,5 +1,5 @@
 /* Room for recursion over the deepest terms. */
 #pragma once
 
-/* Calls the function and waits for it. The threads that it starts have large stacks too. */
+/* Calls the function and waits for it. */
 void call_on_large_stack(void *(*function)(void *), void *argument);

@@ -1,2 +1,3 @@
-enclosure_sources = files('boxes.c', 'complex.c', 'forms.c', 'grid.c', 'machine.c', 'quadrature.c',
-                          'region.c', 'scene.c', 'series.c', 'summation.c', 'tape.c')
+enclosure_sources = files('boxes.c', 'complex.c', 'forms.c', 'grid.c', 'machine.c', 'moments.c',
+                          'parcel.c', 'quadrature.c', 'region.c', 'scene.c', 'series.c',
+                          'share.c', 'summation.c', 'tape.c')

@@ -11,6 +11,9 @@
 #include "term/substitute.h"
 
 #include <math.h>
+#include <string.h>
+
+const char cell_rule_letters[] = "nmg";
 
 /* A window that moves, such as [x - 1, x + 1], has a plain number as its length. */
 static term range_length(struct terms *terms, struct arena *arena, term a, term b)
@@ -133,30 +136,32 @@ static slot almost_sure(struct quadrature *q, term p, struct table *known)
     return (slot)sure;
 }
 
-/* By Taylor's theorem about the middle, whose linear term integrates to zero. On the cell, d_i^2
- * has the mean h_i^2/3, and d_i d_j has parts of each sign whose means are h_i h_j/8. */
-void quadrature_midpoint(struct quadrature *q)
+static struct cell_form averaged_form(struct quadrature *q)
 {
     struct tape *tape = q->tape;
-    if (q->midpoint)
-        return;
-    struct frame frame = {
-        q->cell, scene_create(tape, q->fixed, q->cell->moving), q->count, {0}, {0}};
+    q->averager =
+        (struct averager){q->cell, q->count, {0}, q->middle, q->half, {.arena = tape->arena}};
+    for (size_t i = 0; i < q->count; i++)
+        q->averager.variables[i] = q->axes[i].variable;
+    const struct moments *m = moments_of(&q->averager, q->integrand);
+    slot mean = OP3(SELECT, is_bounded(tape, m->range), OP2(ADD, m->centre, m->shift), SLOT_ANY);
+    struct cell_form crude = q->forms[CELL_CRUDE];
+    return (struct cell_form){crude.valid, OP2(MEET, crude.value, OP2(MUL, q->volume, mean))};
+}
+
+struct cell_form quadrature_form(struct quadrature *q, enum cell_rule rule)
+{
+    if (!q->forms[rule].value)
+        q->forms[rule] = averaged_form(q);
+    return q->forms[rule];
+}
+
+void quadrature_whole(const struct quadrature *q, double *box)
+{
     for (size_t i = 0; i < q->count; i++) {
-        frame.variables[i] = q->axes[i].variable;
-        scene_narrow(frame.centre, frame.variables[i], q->middle[i]);
+        box[2 * i] = q->axes[i].low;
+        box[2 * i + 1] = q->axes[i].high;
     }
-    const struct jet *jet = jet_create(&frame, q->integrand, q->cell->moving);
-    slot mean = jet->value;
-    for (size_t i = 0; i < q->count; i++) {
-        slot row = OP2(MUL, OP2(MUL, RATIO(1, 3), q->half[i]), jet->curvature[i][i]);
-        for (size_t j = 0; j < i; j++)
-            row = OP3(MUL_ADD, OP2(MUL, RATIO(1, 4), q->half[j]),
-                      OP2(SUB, jet->curvature[i][j], jet->curvature[i][j]), row);
-        mean = OP3(MUL_ADD, q->half[i], row, mean);
-    }
-    q->valid = jet->smooth;
-    q->midpoint = OP2(MUL, q->volume, mean);
 }
 
 bool quadrature_init(struct quadrature *q, struct region *region, term integral,
@@ -199,8 +204,8 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
     slot volume = q->volume = OP2(MUL, q->scale, RATIO(1L << q->count, 1));
     term domain = domain_of(terms, q->integrand);
     q->smooth = scene_sure(q->cell, domain);
-    q->defined = almost_sure(q, domain, &(struct table){.arena = arena});
-    q->crude = OP2(MUL, volume, scene_value(q->cell, q->integrand));
+    q->forms[CELL_CRUDE].valid = almost_sure(q, domain, &(struct table){.arena = arena});
+    q->forms[CELL_CRUDE].value = OP2(MUL, volume, scene_value(q->cell, q->integrand));
     slot error = SLOT_ZERO;
     for (size_t i = 0; i < q->count; i++)
         error = OP2(ADD, error, axis_error(q, i, middle[i], half[i]));
@@ -214,12 +219,9 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
                         long precision)
 {
     struct machine *machine = q->machine = machine_create(q->tape, arena, fast, precision);
-    q->midpoint_program = q->crude_program = q->error_program = q->node_program =
-        (struct program){0};
+    q->error_program = q->node_program = (struct program){0};
+    memset(q->form_programs, 0, sizeof q->form_programs);
     q->rules = (struct table){.arena = arena};
-    machine_require(machine, &q->crude_program, q->defined);
-    machine_require(machine, &q->crude_program, q->crude);
-    machine_begin(machine);
     machine_require(machine, &q->error_program, q->smooth);
     machine_require(machine, &q->error_program, q->error);
     machine_require(machine, &q->error_program, q->scale);
@@ -237,6 +239,17 @@ void quadrature_load(const struct quadrature *q, struct machine *machine, const 
             machine_fill(machine, q->points[i], cell->points[i], cell->points[i]);
             machine_fill(machine, q->ellipse[i], cell->ellipse[i], cell->ellipse[i]);
         }
+    }
+}
+
+void quadrature_load_boxes(const struct quadrature *q, struct machine *machine,
+                           double (*boxes)[2 * MAX_INTEGRAL_AXES], size_t count)
+{
+    for (size_t side = 0; side < 2 * q->count; side++) {
+        double x[ARITH_MAX_LANES];
+        for (size_t lane = 0; lane < ARITH_MAX_LANES; lane++)
+            x[lane] = boxes[lane < count ? lane : 0][side];
+        machine_load(machine, (side % 2 ? q->hi : q->lo)[side / 2], x, x);
     }
 }
 
@@ -321,35 +334,50 @@ static bool add_gauss_sum(struct quadrature *q, const struct cell *cell, mpfi_pt
     return done;
 }
 
+/* Adds one lane of a form that has been run. */
+static bool add_lane(const struct machine *machine, struct cell_form form, unsigned lane,
+                     mpfi_ptr part, mpfi_ptr total)
+{
+    machine->arithmetic->read_lane(machine->registers, form.value, lane, part);
+    mpfi_add(total, total, part);
+    return (machine_certain(machine, form.valid) >> lane & 1) && mpfi_bounded_p(total);
+}
+
+size_t quadrature_add_boxes(struct quadrature *q, enum cell_rule rule,
+                            double (*boxes)[2 * MAX_INTEGRAL_AXES], size_t count, mpfi_ptr total)
+{
+    struct machine *machine = q->machine;
+    struct cell_form form = quadrature_form(q, rule);
+    struct program *program = &q->form_programs[rule];
+    if (!program->count) {
+        machine_begin(machine);
+        machine_require(machine, program, form.valid);
+        machine_require(machine, program, form.value);
+    }
+    quadrature_load_boxes(q, machine, boxes, count);
+    machine_run(machine, program);
+    mpfi_t part;
+    mpfi_init2(part, machine->precision);
+    unsigned added = 0;
+    while (added < count && add_lane(machine, form, added, part, total))
+        added++;
+    mpfi_clear(part);
+    return added;
+}
+
 bool quadrature_add(struct quadrature *q, const struct cell *cell, bool error_only, mpfi_ptr total)
 {
     struct machine *machine = q->machine;
-    bool gauss = cell->rule == CELL_GAUSS;
-    bool midpoint = cell->rule == CELL_MIDPOINT;
-    if (midpoint && !q->midpoint_program.count) {
-        quadrature_midpoint(q);
-        machine_begin(machine);
-        machine_require(machine, &q->midpoint_program, q->valid);
-        machine_require(machine, &q->midpoint_program, q->midpoint);
+    if (cell->rule != CELL_GAUSS) {
+        struct cell copy = *cell;
+        return quadrature_add_boxes(q, cell->rule, &copy.box, 1, total);
     }
     quadrature_load(q, machine, cell);
-    machine_run(machine, gauss      ? &q->error_program
-                         : midpoint ? &q->midpoint_program
-                                    : &q->crude_program);
+    machine_run(machine, &q->error_program);
     mpfi_t part;
     mpfi_init2(part, machine->precision);
-    machine->arithmetic->read_lane(machine->registers,
-                                   gauss      ? q->error
-                                   : midpoint ? q->midpoint
-                                              : q->crude,
-                                   0, part);
-    bool shown = (machine_certain(machine, gauss      ? q->smooth
-                                           : midpoint ? q->valid
-                                                      : q->defined) &
-                  1) &&
-                 mpfi_bounded_p(part);
-    mpfi_add(total, total, part);
-    shown = shown && (!gauss || error_only || add_gauss_sum(q, cell, part, total));
+    bool shown = add_lane(machine, (struct cell_form){q->smooth, q->error}, 0, part, total) &&
+                 (error_only || add_gauss_sum(q, cell, part, total));
     mpfi_clear(part);
     return shown && mpfi_bounded_p(total);
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#include <omp.h>
-
 struct export
 {
     const struct options *options;
@@ -70,7 +68,7 @@ static bool write_theory(struct export *job, const struct outcome *outcomes, FIL
 {
     const struct options *options = job->options;
     struct theory theory = theory_translate(&job->document, outcomes, &job->arena);
-    unsigned processes = options->threads ? options->threads : (unsigned)omp_get_max_threads();
+    unsigned processes = options->threads ? options->threads : usual_thread_count();
     struct diagnostic trouble = {0};
     bool as_asked = options->untried || interrupt_signal() ||
                     theory_try(&theory, options->timeout, processes, &trouble);

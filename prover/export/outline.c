@@ -3,6 +3,7 @@
 #include "kernel/replay.h"
 #include "kernel/step_reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_STEPS = 20000 };
@@ -13,16 +14,20 @@ struct reading {
     struct diagnostic error;
 };
 
-static char *without_trees(struct arena *arena, const char *proof)
+static char *without_trees(struct arena *arena, const struct spool *proof)
 {
-    char *steps = ARENA_NEW(arena, char, strlen(proof) + 1);
-    for (char *end = steps; *proof;) {
-        size_t length = strcspn(proof, "\n") + 1;
-        if (proof[strspn(proof, " ")] != ':')
-            end = mempcpy(end, proof, length);
-        proof += length;
-    }
-    return steps;
+    struct lines lines = {.file = spool_reader(proof), .name = "proof"};
+    struct bytes steps = {0};
+    bytes_add(&steps, "", 0);
+    for (const char *line; (line = lines_next(&lines, &(struct diagnostic){0}));)
+        if (line[strspn(line, " ")] != ':') {
+            bytes_add(&steps, line, strlen(line));
+            bytes_add(&steps, "\n", 1);
+        }
+    (void)fclose(lines.file);
+    lines_clear(&lines);
+    arena_defer(arena, free, steps.data);
+    return steps.data;
 }
 
 static const struct outline_step *read_step(struct reading *reading, struct goal goal)
@@ -45,14 +50,14 @@ static const struct outline_step *read_step(struct reading *reading, struct goal
 }
 
 struct outline outline_read(struct export_context *context, struct terms *terms,
-                            const struct statement *statement, const char *proof)
+                            const struct statement *statement, const struct spool *proof)
 {
     char *text = without_trees(&terms->arena, proof);
     char *heading = strsep(&text, "\n");
-    struct lines lines = {.file = fmemopen(text, strlen(text), "r"), .name = "proof"};
+    struct lines lines = {.name = "proof", .ahead = {text, text ? strlen(text) : 0}};
     struct reading reading = {.context = context, .reader = {.terms = terms, .lines = &lines}};
     struct outline outline = {0};
-    if (!lines.file) {
+    if (!text) {
         export_fail(context, "the proof cannot be read");
         return outline;
     }
@@ -70,7 +75,6 @@ struct outline outline_read(struct export_context *context, struct terms *terms,
     outline.root =
         read_step(&reading, (struct goal){region_create(terms, &terms->arena),
                                           verdict_claim(terms, statement, verdict, lo, hi)});
-    (void)fclose(lines.file);
     lines_clear(&lines);
     return outline;
 }

@@ -1,6 +1,7 @@
 /* A proof as a tree of steps with their goals. Coq makes its own boxes and cells. */
 #pragma once
 
+#include "base/spool.h"
 #include "export/context.h"
 #include "kernel/rules.h"
 #include "syntax/document.h"
@@ -21,4 +22,4 @@ struct outline {
 /* Reads a proof that the kernel has accepted. The result lives in the arena of `terms`, and has no
  * root after an obstacle. */
 struct outline outline_read(struct export_context *context, struct terms *terms,
-                            const struct statement *statement, const char *proof);
+                            const struct statement *statement, const struct spool *proof);

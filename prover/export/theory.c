@@ -25,7 +25,7 @@ static const char *unfolding(struct arena *arena, const struct definition_list *
 }
 
 static void translate(struct statement_writer *writer, const struct document *document,
-                      const char *proof, struct theorem *theorem)
+                      const struct spool *proof, struct theorem *theorem)
 {
     struct export_context *context = writer->context;
     const struct statement *statement = theorem->statement;
@@ -67,7 +67,7 @@ struct theory theory_translate(const struct document *document, const struct out
         theorem->statement = &document->statements[i];
         theorem->obstacle = unsettled_reason(theorem->statement, outcomes[i].standing);
         if (!theorem->obstacle)
-            translate(&writer, document, outcomes[i].proof, theorem);
+            translate(&writer, document, &outcomes[i].proof, theorem);
     }
     return theory;
 }

@@ -1,239 +1,179 @@
 /* Branch and bound: a claim holds on a box if it passes a test on each leaf of a tree of cuts. */
 #include "kernel/theorems.h"
 
-#include "enclosure/boxes.h"
+#include "enclosure/parcel.h"
 #include "kernel/transcript.h"
+#include "kernel/tree_walk.h"
 #include "term/build.h"
 
 #include <math.h>
-#include <omp.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK = 16384, SLICE = 1024, KEYS = BOX_TESTS * MAX_AXES };
+enum { KEYS = BOX_TESTS * MAX_AXES };
 
-/* A test that the tree calls for. `data` holds its box, then its weights or choices. */
-struct duty {
-    unsigned key;
-    size_t line;
-    double *data;
+/* The boxes that await one test, until they fill the lanes. After each box come its weights or
+ * choices. */
+struct batch {
+    slot test;
+    struct program program;
+    size_t count, lines[ARITH_MAX_LANES];
+    double data[];
 };
 
-/* Each thread has its own registers. */
-struct worker {
-    struct arena arena;
-    struct machine *machine;
-    struct program programs[KEYS];
-    bool compiled[KEYS];
-};
-
-struct tree_check {
-    struct application *step;
+/* A place is a box, then 1 if that has been moved to a face and so has left the region. */
+struct box_walker {
+    struct walker walker;
+    struct box_problem problem;
     struct box_model model;
-    slot tests[KEYS];
-    size_t side_count, stride;
-    struct duty *duties;
-    double *pool;
-    size_t half, count; /* where the chunk being read starts, and its length */
-    struct worker **workers;
-    size_t failed_line;
+    struct machine *machine;
+    struct batch *batches[KEYS];
+    size_t sides, stride;
+    FILE *transcript;
 };
 
-/* Runs as many duties with the first one's test as fit the lanes, and returns their number. */
-static size_t run_batch(struct tree_check *check, struct worker *worker, const struct duty *duties,
-                        size_t count)
+static enum box_test test_of(const struct tree_node *node)
 {
-    struct machine *machine = worker->machine;
-    unsigned key = duties->key;
-    if (!worker->compiled[key]) {
-        machine_begin(machine);
-        machine_require(machine, &worker->programs[key], check->tests[key]);
-        worker->compiled[key] = true;
-    }
-    const double *data[ARITH_MAX_LANES] = {0};
-    size_t used = 0;
-    for (unsigned lane = 0; lane < machine->arithmetic->lanes; lane++) {
-        used += lane < count && duties[lane].key == key;
-        data[lane] = duties[used - 1].data;
-    }
-    box_model_load(&check->model, machine, data);
-    box_model_load_extras(&check->model, machine, data, key / MAX_AXES);
-    machine_run(machine, &worker->programs[key]);
-    unsigned certain = machine_certain(machine, check->tests[key]);
-    for (size_t lane = 0; lane < used; lane++)
-        if (!(certain >> lane & 1)) {
-#pragma omp critical(failed_line)
-            if (!check->failed_line || duties[lane].line < check->failed_line)
-                check->failed_line = duties[lane].line;
-        }
-    return used;
+    size_t test = 0;
+    while (node->letter != 's' && test < BOX_TESTS && box_test_letters[test] != node->letter)
+        test++;
+    return node->letter == 's' ? BOX_TESTS : (enum box_test)test;
 }
 
-static int by_test(const void *left, const void *right)
+static bool shape_box(const struct walker *walker, const struct tree_node *node, double *top,
+                      double *above, struct node_shape *shape)
 {
-    const struct duty *a = left;
-    const struct duty *b = right;
-    return (a->key > b->key) - (a->key < b->key);
-}
-
-static void run_slice(struct tree_check *check, struct duty *duties, size_t count)
-{
-    struct worker **worker = &check->workers[omp_get_thread_num()];
-    if (!*worker) {
-        *worker = memset(reallocate(NULL, 1, sizeof **worker), 0, sizeof **worker);
-        (*worker)->machine = machine_create(check->model.tape, &(*worker)->arena, check->step->fast,
-                                            check->model.problem->precision);
-    }
-    qsort(duties, count, sizeof *duties, by_test);
-    /* Past the deadline nothing counts, since the store of terms is then exhausted. */
-    for (size_t done = 0; done < count && !deadline_passed(&check->step->terms->deadline);)
-        done += run_batch(check, *worker, duties + done, count - done);
-}
-
-/* Waits for the duties that are under way. */
-static bool duties_done(struct tree_check *check)
-{
-#pragma omp taskwait
-    if (terms_stopped(check->step->terms))
-        return refuse(check->step, check->step->terms->exhausted);
-    if (check->failed_line)
-        check->step->tree->lines->number = check->failed_line;
-    return !check->failed_line || refuse(check->step, "a box does not pass its test");
-}
-
-/* Hands a chunk of duties to the threads. Meanwhile the next is read into the other half. */
-static bool start_duties(struct tree_check *check)
-{
-    if (!duties_done(check))
-        return false;
-    struct duty *duties = check->duties + check->half;
-    size_t count = check->count;
-    for (size_t first = 0; first < count; first += SLICE) {
-#pragma omp task if (count > SLICE) firstprivate(check, duties, first, count)
-        run_slice(check, duties + first, count - first < SLICE ? count - first : SLICE);
-    }
-    check->half = CHUNK - check->half;
-    check->count = 0;
-    return true;
-}
-
-static bool add_duty(struct tree_check *check, enum box_test test, const struct tree_node *node,
-                     const double *box)
-{
-    const struct box_problem *problem = check->model.problem;
-    size_t axis = test >= TEST_LOWER_FACE ? node->index : 0;
-    if (node->count != (test == TEST_WEIGHTED ? 1 + problem->constraint_count : 0))
-        return refuse(check->step, "a leaf has the wrong count of numbers");
-    double *data = memcpy(check->pool + (check->half + check->count) * check->stride, box,
-                          check->side_count * sizeof *box);
-    for (size_t i = 0; i < problem->axis_count; i++)
-        data[check->side_count + i] = (double)(node->index >> i & 1);
-    for (size_t j = 0; j < node->count; j++) {
-        if (node->numbers[j] < 0)
-            return refuse(check->step, "a weight is negative");
-        data[check->side_count + j] = node->numbers[j];
-    }
-    unsigned key = test * MAX_AXES + (unsigned)axis;
-    /* The tape must not grow while threads read it. */
-    if ((!check->tests[key] || check->step->transcript) && !duties_done(check))
-        return false;
-    if (!check->tests[key])
-        check->tests[key] = box_model_test(&check->model, test, axis);
-    check->duties[check->half + check->count++] =
-        (struct duty){key, check->step->tree->lines->number, data};
-    if (check->step->transcript)
-        transcript_box(check->step->transcript, &check->model, test, axis, data);
-    return check->count < CHUNK || start_duties(check);
-}
-
-/* A box that awaits its subtree. Once it has been moved to a face, it has left the region. */
-struct pending {
-    bool moved;
-    double box[];
-};
-
-/* Acts on the node for the box on top of the stack, and changes the depth. */
-static bool visit(struct tree_check *check, const struct tree_node *node, struct pending *top,
-                  struct pending *above, size_t *depth)
-{
-    struct application *step = check->step;
-    const struct box_problem *problem = check->model.problem;
-    const char *letter = strchr(box_test_letters, node->letter);
-    enum box_test test = letter ? (enum box_test)(letter - box_test_letters) : BOX_TESTS;
-    if (!letter && node->letter != 's')
-        return refuse(step, "the tree has an unknown letter");
+    const struct box_problem *problem = &((const struct box_walker *)walker)->problem;
+    double *moved = top + 2 * problem->axis_count;
+    enum box_test test = test_of(node);
+    if (test == BOX_TESTS && node->letter != 's')
+        return refuse_node(shape, "the tree has an unknown letter");
     if (test >= TEST_LOWER_FACE && node->index >= problem->axis_count)
-        return refuse(step, "the tree names an axis that is not there");
-    if (!letter) {
-        above->moved = top->moved;
-        memcpy(above->box, top->box, check->side_count * sizeof *top->box);
-        box_halve(problem, top->box, node->index, true);
-        box_halve(problem, above->box, node->index, false);
-        return ++*depth < MAX_TREE_DEPTH || refuse(step, "the tree is too deep");
-    }
-    if (top->moved && (test == TEST_NARROWED || test == TEST_WEIGHTED))
-        return refuse(step, "a face may lie outside the region, so its tests cannot use the facts");
-    if (!add_duty(check, test, node, top->box))
-        return false;
-    bool upper = test == TEST_UPPER_FACE || test == TEST_UPPER_FACE_TIGHT;
-    if (!upper && test != TEST_LOWER_FACE && test != TEST_LOWER_FACE_TIGHT) {
-        --*depth;
+        return refuse_node(shape, "the tree names an axis that is not there");
+    if (test == BOX_TESTS) {
+        memcpy(above, top, walker->place_size * sizeof *top);
+        box_halve(problem, top, node->index, true);
+        box_halve(problem, above, node->index, false);
+        shape->subtrees = 2;
         return true;
     }
-    double *side = top->box + 2 * node->index;
+    if (*moved > 0 && (test == TEST_NARROWED || test == TEST_WEIGHTED))
+        return refuse_node(shape,
+                           "a face may lie outside the region, so its tests cannot use the facts");
+    if (node->count != (test == TEST_WEIGHTED ? 1 + problem->constraint_count : 0))
+        return refuse_node(shape, "a leaf has the wrong count of numbers");
+    for (size_t j = 0; j < node->count; j++)
+        if (node->numbers[j] < 0)
+            return refuse_node(shape, "a weight is negative");
+    bool upper = test == TEST_UPPER_FACE || test == TEST_UPPER_FACE_TIGHT;
+    if (!upper && test != TEST_LOWER_FACE && test != TEST_LOWER_FACE_TIGHT)
+        return true;
+    double *side = top + 2 * node->index;
     side[!upper] = side[upper];
-    top->moved = true;
-    return isfinite(*side) || refuse(step, "the face is at infinity");
+    *moved = 1;
+    shape->subtrees = 1;
+    return isfinite(*side) || refuse_node(shape, "the face is at infinity");
 }
 
-static bool walk_tree(struct tree_check *check)
+static void run_batch(struct box_walker *w, size_t key)
 {
-    const struct box_problem *problem = check->model.problem;
-    size_t size = sizeof(struct pending) + check->side_count * sizeof(double);
-    size_t capacity = 2;
-    char *stack = reallocate(NULL, capacity, size);
-    struct pending *root = (struct pending *)stack;
-    root->moved = false;
-    for (size_t i = 0; i < problem->axis_count; i++) {
-        root->box[2 * i] = problem->axes[i].low;
-        root->box[2 * i + 1] = problem->axes[i].high;
-    }
-    bool good = true;
-    for (size_t depth = 1; good && depth;) {
-        if (depth == capacity)
-            stack = reallocate(stack, capacity *= 2, size);
-        struct tree_node node;
-        good = tree_next(check->step->tree, &node)
-                   ? visit(check, &node, (struct pending *)(stack + (depth - 1) * size),
-                           (struct pending *)(stack + depth * size), &depth)
-                   : refuse(check->step, "the tree is cut short or malformed");
-    }
-    free(stack);
-    good = good && start_duties(check) && duties_done(check);
-#pragma omp taskwait
-    return good;
+    struct batch *batch = w->batches[key];
+    const double *data[ARITH_MAX_LANES];
+    for (size_t lane = 0; lane < ARITH_MAX_LANES; lane++)
+        data[lane] = batch->data + (lane < batch->count ? lane : 0) * w->stride;
+    box_model_load(&w->model, w->machine, data);
+    box_model_load_extras(&w->model, w->machine, data, (enum box_test)(key / MAX_AXES));
+    machine_run(w->machine, &batch->program);
+    unsigned certain = machine_certain(w->machine, batch->test);
+    for (size_t lane = 0; lane < batch->count; lane++)
+        if (!(certain >> lane & 1))
+            walker_refuse(&w->walker, batch->lines[lane], "a box does not pass its test");
+    batch->count = 0;
 }
+
+static struct batch *batch_for(struct box_walker *w, enum box_test test, size_t axis)
+{
+    struct batch **batch = &w->batches[test * MAX_AXES + axis];
+    if (!*batch) {
+        *batch = arena_allocate(w->machine->arena, 1,
+                                sizeof **batch + ARITH_MAX_LANES * w->stride * sizeof(double));
+        (*batch)->test = box_model_test(&w->model, test, axis);
+        machine_begin(w->machine);
+        machine_require(w->machine, &(*batch)->program, (*batch)->test);
+    }
+    return *batch;
+}
+
+static void test_box(struct walker *walker, const struct tree_node *node, const double *place,
+                     size_t line)
+{
+    struct box_walker *w = (struct box_walker *)walker;
+    enum box_test test = test_of(node);
+    size_t axis = test >= TEST_LOWER_FACE ? node->index : 0;
+    struct batch *batch = batch_for(w, test, axis);
+    double *data = memcpy(batch->data + batch->count * w->stride, place, w->sides * sizeof *place);
+    for (size_t i = 0; i < w->problem.axis_count; i++)
+        data[w->sides + i] = (double)(node->index >> i & 1);
+    for (size_t j = 0; j < node->count; j++)
+        data[w->sides + j] = node->numbers[j];
+    if (w->transcript)
+        transcript_box(w->transcript, &w->model, test, axis, data);
+    batch->lines[batch->count++] = line;
+    if (batch->count == w->machine->arithmetic->lanes)
+        run_batch(w, test * MAX_AXES + axis);
+}
+
+static void finish_boxes(struct walker *walker, struct bytes *result)
+{
+    (void)result;
+    struct box_walker *w = (struct box_walker *)walker;
+    for (size_t key = 0; key < KEYS; key++)
+        if (w->batches[key] && w->batches[key]->count)
+            run_batch(w, key);
+}
+
+static void describe_boxes(const struct walker *walker, struct bytes *description)
+{
+    box_problem_pack(description, &((const struct box_walker *)walker)->problem);
+}
+
+static struct box_walker *box_walker(const struct box_problem *problem,
+                                     const struct arithmetic *fast, struct arena *arena)
+{
+    static const struct tree_rule rule = {
+        .craft = &box_piece_craft, describe_boxes, shape_box, test_box, finish_boxes};
+    struct box_walker *w = ARENA_NEW(arena, struct box_walker, 1);
+    w->problem = *problem;
+    w->sides = 2 * problem->axis_count;
+    w->stride = 3 * problem->axis_count + 1 + problem->constraint_count;
+    box_model_init(&w->model, &w->problem, arena);
+    w->machine = machine_create(w->model.tape, arena, fast, problem->precision);
+    w->walker = (struct walker){.rule = &rule, w->machine, w->sides + 1};
+    return w;
+}
+
+static void *make_box_walker(const struct order *order, struct crew *crew, struct arena *arena)
+{
+    (void)crew;
+    struct box_problem problem = {0};
+    struct cursor description = cursor_of(order->description);
+    box_problem_unpack(&problem, &description, order->deadline, arena);
+    return box_walker(&problem, order->fast, arena);
+}
+
+const struct craft box_piece_craft = {.make_bench = make_box_walker, .run = walk_piece};
 
 static bool check_tree(struct application *step, const struct box_problem *problem)
 {
     struct arena arena = {0};
-    struct tree_check *check = ARENA_NEW(&arena, struct tree_check, 1);
-    size_t threads = (size_t)omp_get_num_threads();
-    check->step = step;
-    check->side_count = 2 * problem->axis_count;
-    check->stride = 3 * problem->axis_count + 1 + problem->constraint_count;
-    check->duties = reallocate(NULL, 2 * CHUNK, sizeof *check->duties);
-    check->pool = reallocate(NULL, 2 * CHUNK, check->stride * sizeof *check->pool);
-    check->workers = ARENA_NEW(&arena, struct worker *, threads);
-    box_model_init(&check->model, problem, &arena);
-    bool good = walk_tree(check);
-    for (size_t i = 0; i < threads; i++)
-        if (check->workers[i]) {
-            arena_clear(&check->workers[i]->arena);
-            free(check->workers[i]);
-        }
-    free(check->duties);
-    free(check->pool);
+    struct box_walker *w = box_walker(problem, step->fast, &arena);
+    w->transcript = step->transcript;
+    w->walker.in_order = step->transcript;
+    double root[2 * MAX_AXES + 1] = {0};
+    for (size_t i = 0; i < problem->axis_count; i++) {
+        root[2 * i] = problem->axes[i].low;
+        root[2 * i + 1] = problem->axes[i].high;
+    }
+    bool good = walk_tree(step, &w->walker, root);
     arena_clear(&arena);
     return good;
 }

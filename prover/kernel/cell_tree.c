@@ -1,89 +1,194 @@
 /* Quadrature: an integral is the sum of its parts over the leaves of a tree of cuts. */
 #include "kernel/theorems.h"
 
+#include "enclosure/parcel.h"
 #include "enclosure/quadrature.h"
 #include "kernel/transcript.h"
+#include "kernel/tree_walk.h"
 #include "term/build.h"
-#include "term/substitute.h"
+#include "term/pack.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 static const double most_nodes_in_a_cell = 0x1p20;
+static const char *const unenclosed =
+    "on a cell, the integrand is not shown to be defined, bounded "
+    "and, for a Gauss rule, analytic";
 
-struct cell_walk {
-    struct application *step;
-    struct quadrature q;
-    mpfi_t total;
-    term gauss_sums; /* if set, these are kept as a term and left out of the total */
+/* The cells that await one rule, until they fill the lanes. */
+struct batch {
+    size_t count, lines[ARITH_MAX_LANES];
+    double boxes[ARITH_MAX_LANES][2 * MAX_INTEGRAL_AXES];
 };
 
-static bool add_leaf(struct cell_walk *walk, const struct tree_node *node, struct cell *cell)
+/* A place is a box. */
+struct cell_walker {
+    struct walker walker;
+    struct region *region;
+    term integral;
+    long precision;
+    struct quadrature q;
+    struct batch batches[CELL_GAUSS];
+    mpfi_t sum, total; /* over the piece in hand; over the pieces gathered so far */
+    term gauss_sums;   /* if set, these are kept as a term and left out of the sums */
+    FILE *transcript;
+};
+
+static enum cell_rule rule_of(const struct tree_node *node)
 {
-    struct application *step = walk->step;
-    struct terms *terms = step->terms;
-    bool gauss = node->letter == CELL_GAUSS;
-    if (gauss ? node->count != 2 * walk->q.count
-              : (node->letter != CELL_CRUDE && node->letter != CELL_MIDPOINT) || node->count)
-        return refuse(step, "the tree has an unknown leaf");
-    double limbs = ceil((double)walk->q.machine->precision / 256);
-    double nodes = limbs * limbs; /* precise ones count for more */
-    cell->rule = (enum cell_rule)node->letter;
-    for (size_t i = 0; gauss && i < walk->q.count; i++) {
-        double n = node->numbers[2 * i];
-        nodes *= n;
-        if (n != floor(n) || n < 2 || n > MAX_GAUSS_POINTS || nodes > most_nodes_in_a_cell)
-            return refuse(step, "a Gauss rule's size is out of range");
-        cell->points[i] = (unsigned)n;
-        cell->ellipse[i] = node->numbers[2 * i + 1];
-    }
-    if (!quadrature_add(&walk->q, cell, walk->gauss_sums, walk->total))
-        return refuse(step, "on a cell, the integrand is not shown to be defined, bounded and, for "
-                            "a Gauss rule, analytic");
-    if (walk->gauss_sums)
-        walk->gauss_sums = ADD(walk->gauss_sums, quadrature_term(&walk->q, cell));
-    if (step->transcript)
-        transcript_cell(step->transcript, cell, walk->q.count, walk->total);
-    return !terms_stopped(terms);
+    size_t rule = 0;
+    while (rule < CELL_RULES && cell_rule_letters[rule] != node->letter)
+        rule++;
+    return (enum cell_rule)rule;
 }
 
-static bool cut(struct cell_walk *walk, const struct tree_node *node, struct cell *top)
+static bool shape_cut(size_t axes, const struct tree_node *node, double *top, double *above,
+                      struct node_shape *shape)
 {
-    if (node->index >= walk->q.count || node->count > 1)
-        return refuse(walk->step, "the tree names an axis that is not there");
-    double *side = top->box + 2 * node->index;
+    shape->subtrees = 2;
+    if (node->index >= axes || node->count > 1)
+        return refuse_node(shape, "the tree names an axis that is not there");
+    double *side = top + 2 * node->index;
     double at = node->count ? node->numbers[0] : grid_middle(side[0], side[1]);
     if (at < side[0] || at > side[1])
-        return refuse(walk->step, "a cut lies outside its cell");
-    top[1] = top[0];
-    top[1].box[2 * node->index + 1] = side[0] = at;
+        return refuse_node(shape, "a cut lies outside its cell");
+    memcpy(above, top, 2 * axes * sizeof *top);
+    above[2 * node->index + 1] = side[0] = at;
     return true;
 }
 
-static bool walk_cells(struct cell_walk *walk)
+static bool shape_cell(const struct walker *walker, const struct tree_node *node, double *top,
+                       double *above, struct node_shape *shape)
 {
-    size_t capacity = 2;
-    struct cell *stack = reallocate(NULL, capacity, sizeof *stack);
-    *stack = (struct cell){0};
-    for (size_t i = 0; i < walk->q.count; i++) {
-        stack->box[2 * i] = walk->q.axes[i].low;
-        stack->box[2 * i + 1] = walk->q.axes[i].high;
+    const struct quadrature *q = &((const struct cell_walker *)walker)->q;
+    if (node->letter == 's')
+        return shape_cut(q->count, node, top, above, shape);
+    enum cell_rule rule = rule_of(node);
+    if (rule == CELL_RULES || node->count != (rule == CELL_GAUSS ? 2 * q->count : 0))
+        return refuse_node(shape, "the tree has an unknown leaf");
+    long limbs = (q->machine->precision + 255) / 256;
+    shape->cost = (double)(limbs * limbs); /* precise nodes count for more */
+    for (size_t i = 0; i < node->count; i += 2) {
+        double n = node->numbers[i];
+        shape->cost *= n;
+        if (n != floor(n) || n < 2 || n > MAX_GAUSS_POINTS || shape->cost > most_nodes_in_a_cell)
+            return refuse_node(shape, "a Gauss rule's size is out of range");
     }
-    bool good = true;
-    for (size_t depth = 1; good && depth;) {
-        if (depth == capacity)
-            stack = reallocate(stack, capacity *= 2, sizeof *stack);
-        struct tree_node node;
-        if (depth == MAX_TREE_DEPTH || !tree_next(walk->step->tree, &node))
-            good = refuse(walk->step, "the tree is cut short, malformed or too deep");
-        else if (node.letter == 's')
-            good = cut(walk, &node, &stack[depth++ - 1]);
-        else
-            good = add_leaf(walk, &node, &stack[--depth]);
-    }
-    free(stack);
-    return good;
+    return true;
 }
+
+static void run_batch(struct cell_walker *w, enum cell_rule rule)
+{
+    struct batch *batch = &w->batches[rule];
+    size_t added = quadrature_add_boxes(&w->q, rule, batch->boxes, batch->count, w->sum);
+    if (added < batch->count)
+        walker_refuse(&w->walker, batch->lines[added], unenclosed);
+    batch->count = 0;
+}
+
+static void add_gauss_cell(struct cell_walker *w, const struct tree_node *node, const double *box,
+                           size_t line)
+{
+    struct terms *terms = w->region->terms;
+    struct cell cell = {.rule = CELL_GAUSS};
+    memcpy(cell.box, box, w->walker.place_size * sizeof *box);
+    for (size_t i = 0; i < w->q.count; i++) {
+        cell.points[i] = (unsigned)node->numbers[2 * i];
+        cell.ellipse[i] = node->numbers[2 * i + 1];
+    }
+    if (!quadrature_add(&w->q, &cell, w->gauss_sums, w->sum))
+        walker_refuse(&w->walker, line, unenclosed);
+    else if (w->gauss_sums)
+        w->gauss_sums = ADD(w->gauss_sums, quadrature_term(&w->q, &cell));
+}
+
+static void add_cell(struct walker *walker, const struct tree_node *node, const double *box,
+                     size_t line)
+{
+    struct cell_walker *w = (struct cell_walker *)walker;
+    enum cell_rule rule = rule_of(node);
+    if (rule == CELL_GAUSS) {
+        add_gauss_cell(w, node, box, line);
+    } else {
+        struct batch *batch = &w->batches[rule];
+        memcpy(batch->boxes[batch->count], box, walker->place_size * sizeof *box);
+        batch->lines[batch->count++] = line;
+        if (batch->count == walker->machine->arithmetic->lanes || w->transcript)
+            run_batch(w, rule);
+    }
+    if (w->transcript) {
+        mpfi_add(w->total, w->total, w->sum);
+        mpfi_set_ui(w->sum, 0);
+        transcript_cell(w->transcript, node, box, w->q.count, w->total);
+    }
+}
+
+static void finish_cells(struct walker *walker, struct bytes *result)
+{
+    struct cell_walker *w = (struct cell_walker *)walker;
+    for (enum cell_rule rule = 0; rule < CELL_GAUSS; rule++)
+        if (w->batches[rule].count)
+            run_batch(w, rule);
+    interval_pack(result, w->sum);
+    mpfi_set_ui(w->sum, 0);
+}
+
+static void gather_cells(struct walker *walker, struct cursor result)
+{
+    struct cell_walker *w = (struct cell_walker *)walker;
+    mpfi_t sum;
+    mpfi_init2(sum, mpfi_get_prec(w->total));
+    interval_unpack(sum, &result);
+    mpfi_add(w->total, w->total, sum);
+    mpfi_clear(sum);
+}
+
+static void describe_cells(const struct walker *walker, struct bytes *description)
+{
+    const struct cell_walker *w = (const struct cell_walker *)walker;
+    region_pack(description, w->region);
+    terms_pack(description, &w->integral, 1);
+    bytes_add_number(description, (uint64_t)w->precision);
+}
+
+static void release_sums(void *walker)
+{
+    struct cell_walker *w = walker;
+    mpfi_clear(w->sum);
+    mpfi_clear(w->total);
+}
+
+/* NULL if a range is infinite, or there are too many. */
+static struct cell_walker *cell_walker(struct region *region, term integral, long precision,
+                                       const struct arithmetic *fast, struct arena *arena)
+{
+    static const struct tree_rule rule = {&cell_piece_craft, describe_cells, shape_cell,
+                                          add_cell,          finish_cells,   gather_cells};
+    struct cell_walker *w = ARENA_NEW(arena, struct cell_walker, 1);
+    *w = (struct cell_walker){.region = region, .integral = integral, .precision = precision};
+    if (!quadrature_init(&w->q, region, integral, arena))
+        return NULL;
+    quadrature_prepare(&w->q, arena, fast, precision);
+    w->walker = (struct walker){.rule = &rule, w->q.machine, 2 * w->q.count};
+    mpfi_init2(w->sum, precision + TOTAL_GUARD_BITS);
+    mpfi_init2(w->total, precision + TOTAL_GUARD_BITS);
+    arena_defer(arena, release_sums, w);
+    mpfi_set_ui(w->sum, 0);
+    mpfi_set_ui(w->total, 0);
+    return w;
+}
+
+static void *make_cell_walker(const struct order *order, struct crew *crew, struct arena *arena)
+{
+    (void)crew;
+    struct cursor description = cursor_of(order->description);
+    struct region *region = region_unpack(&description, order->deadline, arena);
+    term integral = terms_unpack(region->terms, &description).items[0];
+    return cell_walker(region, integral, (long)cursor_number(&description), order->fast, arena);
+}
+
+const struct craft cell_piece_craft = {.make_bench = make_cell_walker, .run = walk_piece};
 
 bool total_within(struct application *step, mpfi_srcptr total, term lo, term hi)
 {
@@ -96,18 +201,22 @@ bool total_within(struct application *step, mpfi_srcptr total, term lo, term hi)
            refuse(step, "the enclosure does not lie within the bounds");
 }
 
-static bool integrate(struct cell_walk *walk, struct bounds b, long precision)
+/* If `*gauss_sums` is set, the Gauss sums are added to it and left out of the total. */
+static bool integrate(struct application *step, struct bounds b, long precision, term *gauss_sums)
 {
-    struct application *step = walk->step;
     struct arena arena = {0};
-    mpfi_init2(walk->total, precision + TOTAL_GUARD_BITS);
-    mpfi_set_ui(walk->total, 0);
-    bool good = quadrature_init(&walk->q, step->goal.region, b.subject, &arena) ||
-                refuse(step, "a range is infinite, or there are too many");
-    if (good)
-        quadrature_prepare(&walk->q, &arena, step->fast, precision);
-    good = good && walk_cells(walk) && total_within(step, walk->total, b.lo, b.hi);
-    mpfi_clear(walk->total);
+    struct cell_walker *w =
+        cell_walker(step->goal.region, b.subject, precision, step->fast, &arena);
+    bool good = w || refuse(step, "a range is infinite, or there are too many");
+    if (w) {
+        double root[2 * MAX_INTEGRAL_AXES];
+        quadrature_whole(&w->q, root);
+        w->gauss_sums = *gauss_sums;
+        w->transcript = step->transcript;
+        w->walker.in_order = w->gauss_sums || w->transcript;
+        good = walk_tree(step, &w->walker, root) && total_within(step, w->total, b.lo, b.hi);
+        *gauss_sums = w->gauss_sums;
+    }
     arena_clear(&arena);
     return good;
 }
@@ -120,7 +229,7 @@ bool rule_quadrature(struct application *step)
     long precision = 0;
     return claim_bounds(step, TERM_BIT(TERM_INTEGRAL), &b) &&
            precision_argument(step, 0, &precision) &&
-           (!step->tree || integrate(&(struct cell_walk){.step = step}, b, precision));
+           (!step->tree || integrate(step, b, precision, &(term){NULL}));
 }
 
 /* Likewise, an integral is its Gauss sums, kept as functions of the parameters, plus a remainder
@@ -132,10 +241,10 @@ bool rule_discretise(struct application *step)
     term remainder = step->arg[3];
     if (b.subject->kind != TERM_INTEGRAL || remainder->integer || !step->tree)
         return refuse(step, "the rule needs an integral, a real variable and a tree");
-    struct cell_walk walk = {.step = step, .gauss_sums = terms->zero};
-    if (!integrate(&walk, b, BASE_PRECISION))
+    term gauss_sums = terms->zero;
+    if (!integrate(step, b, BASE_PRECISION, &gauss_sums))
         return false;
     step->goal.region = region_assume(region_bind(step->goal.region, remainder),
                                       term_between(terms, 0, b.lo, remainder, b.hi));
-    return require_replaced(step, b.subject, ADD(walk.gauss_sums, remainder));
+    return require_replaced(step, b.subject, ADD(gauss_sums, remainder));
 }

@@ -17,6 +17,14 @@ static char *refuse(const struct lines *lines, struct diagnostic *error, const c
     return NULL;
 }
 
+static int next_byte(struct lines *lines)
+{
+    if (!lines->ahead.left)
+        return lines->file ? getc_unlocked(lines->file) : EOF;
+    lines->ahead.left--;
+    return (unsigned char)*lines->ahead.at++;
+}
+
 /* Not getline, which would take all memory for an endless line. */
 char *lines_next(struct lines *lines, struct diagnostic *error)
 {
@@ -29,12 +37,13 @@ char *lines_next(struct lines *lines, struct diagnostic *error)
             lines->capacity = length ? 2 * length : FIRST_CAPACITY;
             lines->buffer = reallocate(lines->buffer, lines->capacity, 1);
         }
-        int byte = getc_unlocked(lines->file);
+        int byte = next_byte(lines);
         if (byte == '\n')
             break;
         if (byte == EOF)
             return refuse(lines, error,
-                          ferror(lines->file) ? strerror(errno) : "the certificate is cut short");
+                          lines->file && ferror(lines->file) ? strerror(errno)
+                                                             : "the certificate is cut short");
         if (byte == '\0')
             return refuse(lines, error, "the line holds a NUL byte; a certificate is UTF-8 text");
         lines->buffer[length] = (char)byte;

@@ -1,13 +1,15 @@
 /* The lines of a certificate, one at a time. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/diagnostic.h"
 
-/* Set `file` and `name`, and zero the rest. */
+/* Set `name`, and `file` or `ahead` or both, and zero the rest. */
 struct lines {
     FILE *file;
     const char *name;
-    size_t number; /* of the line last read */
+    size_t number;       /* of the line last read */
+    struct cursor ahead; /* comes before the file */
     char *buffer;
     size_t capacity;
 };

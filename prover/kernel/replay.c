@@ -93,6 +93,7 @@ static bool check_goal(struct replay *replay, struct goal goal, const struct reg
                                .goal = {region_copy(goal.region, &arena), goal.claim},
                                .tree = &tree,
                                .fast = replay->options->fast,
+                               .crew = replay->options->crew,
                                .transcript = replay->options->transcript};
     enum rule_name rule = RULE_NATURAL;
     bool good = step_read(&replay->reader, &rule, &step, replay->error);

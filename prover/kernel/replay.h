@@ -4,11 +4,13 @@
 #include "arith/arith.h"
 #include "kernel/finding.h"
 #include "kernel/lines.h"
+#include "work/crew.h"
 
 struct replay_options {
     const struct arithmetic *fast; /* serves steps of 53 bits; NULL to use MPFI throughout */
     FILE *transcript;              /* may be NULL */
     struct deadline deadline;
+    struct crew *crew; /* may be NULL */
 };
 
 /* Reads a proof from its first line, which names the verdict, through its last, "qed". Fills in

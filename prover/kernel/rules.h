@@ -4,6 +4,7 @@
 
 #include "enclosure/region.h"
 #include "kernel/tree_reader.h"
+#include "work/crew.h"
 
 enum rule_name {
     RULE_NATURAL,
@@ -78,6 +79,7 @@ struct application {
     size_t count;
     struct tree_reader *tree; /* if NULL, a rule gives its premises but leaves its tree unchecked */
     const struct arithmetic *fast;
+    struct crew *crew; /* shares the work on a large tree; may be NULL */
     FILE *transcript;
     /* Results. A premise that is plainly `true` is left out. */
     struct goal premises[MAX_PREMISES];

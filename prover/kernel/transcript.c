@@ -113,13 +113,14 @@ void transcript_box(FILE *out, struct box_model *model, enum box_test test, size
     arena_clear(&arena);
 }
 
-void transcript_cell(FILE *out, const struct cell *cell, size_t axes, mpfi_srcptr total)
+void transcript_cell(FILE *out, const struct tree_node *leaf, const double *box, size_t axes,
+                     mpfi_srcptr total)
 {
     fputs("      on", out);
     for (size_t i = 0; i < axes; i++) {
-        fprintf(out, "%s [%.17g, %.17g]", i ? " x" : "", cell->box[2 * i], cell->box[2 * i + 1]);
-        if (cell->rule == CELL_GAUSS)
-            fprintf(out, " (%u Gauss points)", cell->points[i]);
+        fprintf(out, "%s [%.17g, %.17g]", i ? " x" : "", box[2 * i], box[2 * i + 1]);
+        if (leaf->count)
+            fprintf(out, " (%.0f Gauss points)", leaf->numbers[2 * i]);
     }
     fputc('\n', out);
     transcript_interval(out, "so far", total);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "enclosure/boxes.h"
-#include "enclosure/quadrature.h"
 #include "kernel/rules.h"
 
 /* `outer` is the region of the step before, whose facts are not repeated. */
@@ -11,5 +10,6 @@ void transcript_step(FILE *out, size_t line, enum rule_name rule, const struct a
 /* `data` is the box, then the leaf's weights or choices. */
 void transcript_box(FILE *out, struct box_model *model, enum box_test test, size_t axis,
                     const double *data);
-void transcript_cell(FILE *out, const struct cell *cell, size_t axes, mpfi_srcptr total);
+void transcript_cell(FILE *out, const struct tree_node *leaf, const double *box, size_t axes,
+                     mpfi_srcptr total);
 void transcript_interval(FILE *out, const char *label, mpfi_srcptr value);

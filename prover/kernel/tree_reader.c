@@ -14,6 +14,24 @@ bool tree_at_line_end(const struct tree_reader *reader)
     return !reader->rest || !*reader->rest;
 }
 
+const char *tree_node_parse(const char *at, struct tree_node *node)
+{
+    node->text = at;
+    node->letter = *at++;
+    node->index = node->count = 0;
+    for (unsigned digits = 0; is_digit(*at) && digits < 10; digits++)
+        node->index = 10 * node->index + (unsigned long)(*at++ - '0');
+    while (*at == (node->count ? ',' : '(')) {
+        char *end = NULL;
+        double number = strtod(at + 1, &end);
+        if (end == at + 1 || !isfinite(number) || node->count == MAX_NODE_NUMBERS)
+            return NULL;
+        node->numbers[node->count++] = number;
+        at = end;
+    }
+    return node->count && *at++ != ')' ? NULL : at;
+}
+
 bool tree_next(struct tree_reader *reader, struct tree_node *node)
 {
     if (tree_at_line_end(reader)) {
@@ -24,21 +42,6 @@ bool tree_next(struct tree_reader *reader, struct tree_node *node)
             return false;
         reader->rest = line + 2;
     }
-    const char *at = reader->rest;
-    node->letter = *at++;
-    node->index = node->count = 0;
-    for (unsigned digits = 0; is_digit(*at) && digits < 10; digits++)
-        node->index = 10 * node->index + (unsigned long)(*at++ - '0');
-    while (*at == (node->count ? ',' : '(')) {
-        char *end = NULL;
-        double number = strtod(at + 1, &end);
-        if (end == at + 1 || !isfinite(number) || node->count == MAX_NODE_NUMBERS)
-            return false;
-        node->numbers[node->count++] = number;
-        at = end;
-    }
-    if (node->count && *at++ != ')')
-        return false;
-    reader->rest = at;
-    return true;
+    reader->rest = tree_node_parse(reader->rest, node);
+    return reader->rest;
 }

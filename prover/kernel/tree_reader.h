@@ -12,12 +12,15 @@ struct tree_reader {
 
 /* A letter, perhaps an index, perhaps finite binary64 numbers in brackets: `s(0x1.8p-1)`. */
 struct tree_node {
+    const char *text; /* where it starts */
     char letter;
     unsigned long index;
     size_t count;
     double numbers[MAX_NODE_NUMBERS];
 };
 
+/* Returns where the node ends, or NULL if it is malformed. */
+const char *tree_node_parse(const char *at, struct tree_node *node);
 bool tree_next(struct tree_reader *reader, struct tree_node *node);
 /* Whether the current line is used up. */
 bool tree_at_line_end(const struct tree_reader *reader);

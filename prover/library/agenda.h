@@ -3,8 +3,9 @@
 
 #include "output/writer.h"
 #include "search/progress.h"
+#include "work/crew.h"
 
-enum { DEFAULT_TIMEOUT = 60, MAX_THREADS = 1024 };
+enum { DEFAULT_TIMEOUT = 60 };
 
 /* A statement's search, as another thread may see it. */
 struct activity {
@@ -26,14 +27,12 @@ struct agenda {
     double timeout;
     const atomic_bool *cancelled;
     bool explain;
-    unsigned threads; /* 0 for one on each core */
-    /* Where threads are slow to start: for this many seconds none is, and the statement that is
-     * then in hand starts afresh. */
-    double trial;
-    /* Calls the work of each thread that is started; NULL if those need no preparation. */
-    void (*host)(void (*work)(void *), void *argument);
+    struct crew *crew;
+    const char *state_folder; /* where a long run saves its work; may be NULL */
     struct recipient recipient;
 };
 
+extern const struct craft statement_craft;
+
 /* Returns an outcome for each statement. `arena` owns them and their proofs. */
-const struct outcome *agenda_run(const struct agenda *agenda, struct arena *arena);
+struct outcome *agenda_run(const struct agenda *agenda, struct arena *arena);

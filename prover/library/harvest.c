@@ -52,8 +52,7 @@ bool harvest_certificate(struct harvest *harvest, const struct document *documen
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return false;
-    certificate_write(out, document, outcomes);
-    bool written = !ferror(out);
+    bool written = certificate_write(out, document, outcomes) && !ferror(out);
     written = fclose(out) == 0 && written;
     arena_defer(&harvest->arena, free, text);
     harvest->certificate = written ? text : NULL;

@@ -3,10 +3,5 @@
  * process or of the caller's thread changes. */
 #pragma once
 
-/* Address space only: a page costs memory when it is first touched. */
-enum { STACK_BYTES = 256 << 20 };
-
 /* Calls the work on a new thread, and waits for it. Returns errno, or 0. */
 int isolate_call(void (*work)(void *), void *argument);
-/* Calls the work on a thread that OpenMP started for such a call. */
-void isolate_worker(void (*work)(void *), void *argument);

@@ -9,10 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A library cannot tell OpenMP's threads not to spin while they wait, and on a busy machine that
- * makes starting a team take tens of milliseconds. */
-static const double trial_seconds = 0.02;
-
 struct enclose {
     double timeout;
     unsigned threads;
@@ -26,6 +22,8 @@ struct enclose {
 struct request {
     const struct enclose *session;
     const char *claims, *certificate;
+    void (*work)(struct request *request);
+    struct crew *crew;
     struct harvest harvest;
     struct diagnostic error;
     enum enclose_status status;
@@ -113,9 +111,7 @@ static void prove_document(struct request *request, const struct document *docum
     struct agenda agenda = {.document = document,
                             .timeout = request->session->timeout,
                             .cancelled = &request->session->cancelled,
-                            .threads = request->session->threads,
-                            .trial = trial_seconds,
-                            .host = isolate_worker,
+                            .crew = request->crew,
                             .recipient = {receive, &request->harvest}};
     struct arena arena = {0};
     if (harvest_certificate(&request->harvest, document, agenda_run(&agenda, &arena)))
@@ -125,9 +121,8 @@ static void prove_document(struct request *request, const struct document *docum
     arena_clear(&arena);
 }
 
-static void prove_text(void *argument)
+static void prove_text(struct request *request)
 {
-    struct request *request = argument;
     struct document document;
     if (load_claims(&document, request))
         prove_document(request, &document);
@@ -141,8 +136,8 @@ static void check_against(struct request *request, const struct document *claims
         diagnose(&request->error, "out of memory");
         return;
     }
-    struct verification verification = {.claims = claims,
-                                        .cancelled = &request->session->cancelled};
+    struct verification verification = {
+        .claims = claims, .cancelled = &request->session->cancelled, .crew = request->crew};
     if (verification_run(&verification, file, "certificate", &request->error)) {
         const struct document *document = &verification.certificate.document;
         for (size_t i = 0; i < document->statement_count; i++) {
@@ -162,9 +157,8 @@ static void check_against(struct request *request, const struct document *claims
     fclose(file);
 }
 
-static void check_text(void *argument)
+static void check_text(struct request *request)
 {
-    struct request *request = argument;
     if (!request->claims) {
         check_against(request, NULL);
         return;
@@ -175,14 +169,24 @@ static void check_text(void *argument)
     document_clear(&claims);
 }
 
-static enum enclose_status serve(struct enclose *session, void (*work)(void *), const char *input,
+/* No thread outlasts the call, which keeps fork safe. */
+static void work_with_crew(void *argument)
+{
+    struct request *request = argument;
+    unsigned threads = request->session->threads;
+    request->crew = crew_create(threads ? threads : usual_thread_count());
+    request->work(request);
+    crew_destroy(request->crew);
+}
+
+static enum enclose_status serve(struct enclose *session, const char *input,
                                  struct request *request)
 {
     request->session = session;
     request->status = ENCLOSE_ERROR;
     if (!input)
         diagnose(&request->error, "the text is NULL");
-    else if (isolate_call(work, request) != 0)
+    else if (isolate_call(work_with_crew, request) != 0)
         diagnose(&request->error, "cannot start a thread with a stack of %d MiB",
                  STACK_BYTES >> 20);
     if (*request->error.message)
@@ -194,14 +198,15 @@ static enum enclose_status serve(struct enclose *session, void (*work)(void *), 
 
 enum enclose_status enclose_prove(struct enclose *session, const char *claims)
 {
-    return serve(session, prove_text, claims, &(struct request){.claims = claims});
+    return serve(session, claims, &(struct request){.claims = claims, .work = prove_text});
 }
 
 enum enclose_status enclose_check(struct enclose *session, const char *certificate,
                                   const char *claims)
 {
-    return serve(session, check_text, certificate,
-                 &(struct request){.claims = claims, .certificate = certificate});
+    return serve(
+        session, certificate,
+        &(struct request){.claims = claims, .certificate = certificate, .work = check_text});
 }
 
 void enclose_cancel(struct enclose *session)

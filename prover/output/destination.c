@@ -129,3 +129,13 @@ bool destination_commit(struct destination *destination, struct diagnostic *erro
         unlink(destination->temporary);
     return cannot_write(destination, cause, error);
 }
+
+bool destination_abandon(struct destination *destination, struct diagnostic *error)
+{
+    int cause = errno;
+    if (destination->kind != DESTINATION_STANDARD_OUTPUT)
+        fclose(destination->stream);
+    if (destination->temporary)
+        unlink(destination->temporary);
+    return cannot_write(destination, cause, error);
+}

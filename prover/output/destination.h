@@ -32,3 +32,5 @@ bool destination_replaces(const struct destination *destination, const struct st
 bool destination_open(struct destination *destination, struct diagnostic *error);
 /* Closes the stream and puts the file in place. A failure leaves the old file as it was. */
 bool destination_commit(struct destination *destination, struct diagnostic *error);
+/* In place of that, if the contents are not whole; errno says why. Returns false. */
+bool destination_abandon(struct destination *destination, struct diagnostic *error);

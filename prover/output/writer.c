@@ -18,12 +18,12 @@ static void write_source(FILE *out, const struct source_file *file)
 
 static enum entry_kind entry_kind_of(const struct outcome *outcome)
 {
-    if (outcome->proof)
+    if (spool_size(&outcome->proof))
         return ENTRY_PROOF;
     return outcome->standing == STANDING_OMITTED ? ENTRY_OMITTED : ENTRY_UNDECIDED;
 }
 
-void certificate_write(FILE *out, const struct document *document, const struct outcome *outcomes)
+bool certificate_write(FILE *out, const struct document *document, const struct outcome *outcomes)
 {
     fputs(CERTIFICATE_FORMAT CERTIFICATE_VERSION "\n", out);
     for (size_t i = 0; i < document->file_count; i++)
@@ -33,8 +33,9 @@ void certificate_write(FILE *out, const struct document *document, const struct 
         if (statement->kind == STATEMENT_ASSUME)
             continue;
         fprintf(out, "%s %s\n", entry_keywords[entry_kind_of(&outcomes[i])], statement->name);
-        if (outcomes[i].proof)
-            fputs(outcomes[i].proof, out);
+        if (!spool_copy(&outcomes[i].proof, out))
+            return false;
     }
     fputs("end\n", out);
+    return true;
 }

@@ -45,10 +45,11 @@ static bool read_entry(struct certificate *certificate, struct entry *entry,
     return kind != ENTRY_PROOF || locate_proof(entry, &certificate->lines, error);
 }
 
-static bool replay_entry(const struct audit *audit, struct entry *entry, struct diagnostic *error)
+static bool replay_entry(const struct audit *audit, struct entry *entry, struct crew *crew,
+                         struct diagnostic *error)
 {
     struct lines lines = excerpt_open(entry->proof, audit->certificate_path);
-    struct replay_options options = {.fast = arith_binary64()};
+    struct replay_options options = {.fast = arith_binary64(), .crew = crew};
     bool accepted = lines.file ? replay_proof(audit->document, entry->statement, &lines, &options,
                                               &entry->arena, &entry->finding, error)
                                : diagnose(error, "out of memory");
@@ -66,13 +67,25 @@ static enum group settled_group(const struct entry *entry)
                                         : GROUP_COMPUTED;
 }
 
-static bool complete_entry(const struct audit *audit, struct entry *entry,
-                           const struct finding *checked, struct diagnostic *error)
+struct desk {
+    const struct audit *audit;
+    const struct outcome *outcomes; /* NULL if the proofs have yet to be checked */
+    struct crew *crew;
+};
+
+/* The output is empty, or the reason why the proof is refused. */
+static bool complete_entry(void *bench, struct cursor input, struct spool *output)
 {
-    if (checked)
-        entry->finding = *checked;
-    else if (entry->proof.size && !replay_entry(audit, entry, error))
+    const struct desk *desk = bench;
+    size_t index = cursor_number(&input);
+    struct entry *entry = &desk->audit->entries[index];
+    struct diagnostic error = {0};
+    if (desk->outcomes && desk->outcomes[index].finding) {
+        entry->finding = *desk->outcomes[index].finding;
+    } else if (entry->proof.size && !replay_entry(desk->audit, entry, desk->crew, &error)) {
+        bytes_add(&output->tail, &error, sizeof error);
         return false;
+    }
     entry->finding.statement = entry->statement;
     if (entry->proof.size)
         entry->group = settled_group(entry);
@@ -80,28 +93,29 @@ static bool complete_entry(const struct audit *audit, struct entry *entry,
     return true;
 }
 
-/* The error is that of the first proof to be refused, whichever thread meets it. */
-static bool complete_entries(struct audit *audit, const struct outcome *outcomes, int threads,
-                             struct diagnostic *error)
+static bool complete_entries(struct desk desk, struct diagnostic *error)
 {
-    size_t count = audit->document->statement_count;
-    size_t first_refused = count;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    static const struct craft craft = {.lengthy = true, .run = complete_entry};
+    size_t count = desk.audit->document->statement_count;
+    struct queue *queue = queue_open(desk.crew, (struct order){.craft = &craft, &desk});
     for (size_t i = 0; i < count; i++) {
-        struct diagnostic refusal = {0};
-        if (complete_entry(audit, &audit->entries[i], outcomes ? outcomes[i].finding : NULL,
-                           &refusal))
-            continue;
-#pragma omp critical(refusal)
-        if (i < first_refused) {
-            first_refused = i;
-            *error = refusal;
-        }
+        struct bytes input = {0};
+        bytes_add_number(&input, i);
+        queue_put(queue, input);
     }
-    return first_refused == count;
+    bool accepted = true;
+    for (size_t i = 0; accepted && i < count; i++) {
+        struct spool output;
+        accepted = queue_take(queue, &output);
+        if (!accepted)
+            spool_read(&output, 0, error, sizeof *error);
+        spool_clear(&output);
+    }
+    queue_close(queue);
+    return accepted;
 }
 
-bool audit_build(struct audit *audit, const struct outcome *outcomes, int threads,
+bool audit_build(struct audit *audit, const struct outcome *outcomes, struct crew *crew,
                  struct arena *arena, struct diagnostic *error)
 {
     struct certificate *certificate = ARENA_NEW(arena, struct certificate, 1);
@@ -125,7 +139,8 @@ bool audit_build(struct audit *audit, const struct outcome *outcomes, int thread
             return false;
     }
     definitions_assign(audit);
-    if (!certificate_end(certificate, error) || !complete_entries(audit, outcomes, threads, error))
+    if (!certificate_end(certificate, error) ||
+        !complete_entries((struct desk){audit, outcomes, crew}, error))
         return false;
     audit->digest = SHA256Data((const uint8_t *)audit->certificate.text, audit->certificate.size,
                                ARENA_NEW(arena, char, SHA256_DIGEST_STRING_LENGTH));

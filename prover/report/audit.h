@@ -3,9 +3,10 @@
 
 #include "output/writer.h"
 #include "report/report.h"
+#include "work/crew.h"
 
 /* Reads `audit->certificate`, whose text ends with a NUL, and fills in the rest but for the paths.
  * `outcomes` are those of the run that has just made and checked the certificate; with NULL, every
  * proof is replayed here. False if the certificate is rejected. */
-bool audit_build(struct audit *audit, const struct outcome *outcomes, int threads,
+bool audit_build(struct audit *audit, const struct outcome *outcomes, struct crew *crew,
                  struct arena *arena, struct diagnostic *error);

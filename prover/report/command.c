@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <omp.h>
-
 static const struct format {
     const char *suffix;
     void (*write)(FILE *out, const struct report *report);
@@ -141,8 +139,8 @@ static const struct outcome *decide(struct run *run, struct input *input, struct
     FILE *out = open_memstream(&audit->certificate.text, &audit->certificate.size);
     if (!out)
         return NULL;
-    certificate_write(out, &input->document, outcomes);
-    bool written = fclose(out) == 0;
+    bool written = certificate_write(out, &input->document, outcomes);
+    written = fclose(out) == 0 && written;
     arena_defer(&run->arena, free, audit->certificate.text);
     return written ? outcomes : NULL;
 }
@@ -162,8 +160,7 @@ static enum exit_status build_audit(struct run *run, size_t index)
         terminal_say(stderr, "Interrupted, so %s is not written.", run->destination.name);
         return EXIT_UNDECIDED;
     }
-    int threads = run->options->threads ? (int)run->options->threads : omp_get_max_threads();
-    if (audit_build(audit, outcomes, threads, &run->arena, run->error))
+    if (audit_build(audit, outcomes, run->options->crew, &run->arena, run->error))
         return EXIT_AS_STATED;
     terminal_error(run->error);
     terminal_say(stderr, "The certificate is rejected, so %s is not written.",

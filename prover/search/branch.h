@@ -24,7 +24,7 @@ struct branching {
     enum branch_end end;
     bool has_point; /* when minimising, the point is the best one, and may also be given */
     double point[MAX_AXES], best;
-    const char *tree;
+    const struct tree *tree;
 };
 
 /* Chooses the axes and constraints. False if there are none, or too many. */

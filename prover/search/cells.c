@@ -4,7 +4,7 @@
 #include "exact/piecewise.h"
 #include "kernel/theorems.h"
 #include "search/numbers.h"
-#include "search/tree_text.h"
+#include "search/tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ struct planner {
     unsigned most_points;
     double fuel, volume, whole;
     bool spent;
-    struct tree_text text;
+    struct bytes text;
     mpfi_t total;
 };
 
@@ -55,8 +55,8 @@ static void prepare_scout(struct planner *p)
     }
     struct machine *scout = p->scout =
         machine_create(tape, &p->arena, p->search->fast, BASE_PRECISION);
-    machine_require(scout, &p->crude, q->defined);
-    machine_require(scout, &p->crude, q->crude);
+    machine_require(scout, &p->crude, q->forms[CELL_CRUDE].valid);
+    machine_require(scout, &p->crude, q->forms[CELL_CRUDE].value);
     for (size_t i = 0; i < q->count; i++) {
         machine_require(scout, &p->analytic, q->analytic[i]);
         machine_require(scout, &p->analytic, q->modulus[i]);
@@ -184,7 +184,7 @@ static bool add_leaf(struct planner *p, const struct cell *cell)
     p->volume += volume_of(p, cell);
     if (p->search->progress && p->cells % 256 == 0)
         p->search->progress->settled = p->volume / p->whole;
-    tree_text_add(&p->text, (char)cell->rule, 0, numbers,
+    tree_add_node(&p->text, cell_rule_letters[cell->rule], 0, numbers,
                   cell->rule == CELL_GAUSS ? 2 * p->q.count : 0);
     return quadrature_add(&p->q, cell, p->plan->error_only, p->total);
 }
@@ -197,7 +197,7 @@ static bool cut_cell(struct planner *p, struct cell cell, size_t axis, unsigned 
     struct span whole = {side[0], side[1]};
     struct span gap = {0};
     if (!find_switch(p, whole, &gap)) {
-        tree_text_add(&p->text, 's', (unsigned)axis, NULL, 0);
+        tree_add_node(&p->text, 's', (unsigned)axis, NULL, 0);
         double middle = side[1] = grid_middle(whole.lo, whole.hi);
         if (!plan_cell(p, cell, false, depth + 1))
             return false;
@@ -212,7 +212,7 @@ static bool cut_cell(struct planner *p, struct cell cell, size_t axis, unsigned 
         if (side[0] == side[1])
             continue;
         if (side[1] < whole.hi)
-            tree_text_add(&p->text, 's', 0, &side[1], 1);
+            tree_add_node(&p->text, 's', 0, &side[1], 1);
         if (!plan_cell(p, cell, i == 1, depth + 1))
             return false;
     }
@@ -257,8 +257,8 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
     cell.rule = CELL_CRUDE;
     quadrature_load(&p->q, p->scout, &cell);
     machine_run(p->scout, &p->crude);
-    machine_read(p->scout, p->q.crude, &crude);
-    bool defined = machine_certain(p->scout, p->q.defined) & 1;
+    machine_read(p->scout, p->q.forms[CELL_CRUDE].value, &crude);
+    bool defined = machine_certain(p->scout, p->q.forms[CELL_CRUDE].valid) & 1;
     double width = crude.hi[0] - crude.lo[0];
     bool bounded = defined && isfinite(width);
     p->fuel += 1 + 0.005 * (double)p->analytic.count;
@@ -290,11 +290,8 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
 static bool plan_pass(struct planner *p)
 {
     struct cell root = {0};
-    for (size_t i = 0; i < p->q.count; i++) {
-        root.box[2 * i] = p->q.axes[i].low;
-        root.box[2 * i + 1] = p->q.axes[i].high;
-    }
-    p->text.length = p->text.line_start = p->cells = 0;
+    quadrature_whole(&p->q, root.box);
+    p->text.size = p->cells = 0;
     p->volume = 0;
     p->whole = volume_of(p, &root);
     p->most_points = p->q.count > 2 ? 16 : p->plan->error_only ? 16 : p->q.count == 2 ? 48 : 32;
@@ -359,7 +356,7 @@ bool plan_cells(struct search *search, struct region *region, term integral, str
                  (p.q.count > MOST_GAUSS_AXES ||
                   (p.q.count > 2 && (p.q.integrand->kinds & PIECEWISE_KINDS)));
     if (rough) {
-        planned = plan_cubature(search, &p.q, integral, plan);
+        planned = plan_cubature(search, region, &p.q, integral, plan);
         mpfi_clear(p.total);
         arena_clear(&p.arena);
         return planned;
@@ -369,9 +366,8 @@ bool plan_cells(struct search *search, struct region *region, term integral, str
     planned = planned && plan_passes(&p);
     if (planned)
         planned = round_outward(terms, p.total, plan->tolerance, &plan->lo, &plan->hi);
-    const char *tree =
-        p.text.text ? tree_text_finish(&p.text, planned ? search->arena : &p.arena) : NULL;
-    plan->tree = planned ? tree : NULL;
+    plan->tree = planned ? tree_of_text(search->arena, cursor_of(p.text)) : NULL;
+    bytes_clear(&p.text);
     search->wants_more |= p.spent;
     search->starved |= p.spent;
     spend(search, p.fuel);

@@ -10,7 +10,7 @@ struct cell_plan {
     bool error_only; /* for `discretise`, which keeps the Gauss sums as a term */
     /* Results. With no tree, `trouble` is a coordinate of the first axis near which the integrand
      * has no bound, or NaN. */
-    const char *tree;
+    const struct tree *tree;
     long precision;
     term lo, hi;
     double trouble;
@@ -18,8 +18,8 @@ struct cell_plan {
 
 /* cubature.c: for many axes, where only low accuracy can be had. Each call for one integral takes
  * up where the last one stopped. */
-bool plan_cubature(struct search *search, struct quadrature *q, term integral,
-                   struct cell_plan *plan);
+bool plan_cubature(struct search *search, struct region *region, struct quadrature *q,
+                   term integral, struct cell_plan *plan);
 
 /* The bounds may be further apart than the tolerance, if the budget runs out. */
 bool plan_cells(struct search *search, struct region *region, term integral,

@@ -1,13 +1,11 @@
 #include "search/decide.h"
 
 #include "kernel/decimal.h"
-#include "kernel/replay.h"
 #include "search/bounds.h"
 #include "search/explain.h"
 #include "search/numbers.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { FIRST_LICENCE = 4, LAST_EFFORT = 7, SETTLING_EFFORT = 2 };
 
@@ -104,9 +102,22 @@ static void run_round(struct decision *d)
         attempt(d, VERDICT_UNDEFINED, 0.1);
 }
 
-/* The proof's text if the kernel accepts it. */
-static char *certify(struct decision *d, const struct document *document, struct arena *arena,
-                     struct finding *finding)
+bool replay_spool(const struct document *document, const struct statement *statement,
+                  const struct spool *proof, struct replay_options options, struct arena *arena,
+                  struct finding *finding, struct diagnostic *error)
+{
+    struct lines lines = {.file = spool_reader(proof), .name = "proof"};
+    options.fast = arith_binary64();
+    bool accepted = replay_proof(document, statement, &lines, &options, arena, finding, error);
+    accepted = accepted && getc(lines.file) == EOF;
+    (void)fclose(lines.file);
+    lines_clear(&lines);
+    return accepted;
+}
+
+/* Keeps the proof's text if the kernel accepts it. */
+static bool certify(struct decision *d, const struct document *document, struct arena *arena,
+                    struct finding *finding, struct spool *text)
 {
     struct search *search = &d->search;
     const char *verdict = verdict_name(d->verdict);
@@ -114,44 +125,42 @@ static char *certify(struct decision *d, const struct document *document, struct
         verdict = arena_format(search->arena, "%s %s %s", verdict,
                                decimal_exact(search->arena, d->bounds.lo->number),
                                decimal_exact(search->arena, d->bounds.hi->number));
-    size_t size = 0;
-    char *text = proof_text(verdict, d->proof, &size);
-    struct lines lines = {.file = fmemopen(text, size, "r"), .name = "proof"};
+    FILE *out = spool_writer(text);
+    proof_write(out, verdict, d->proof);
+    (void)fclose(out);
     struct diagnostic error = {0};
-    struct replay_options options = {.fast = search->fast, .deadline = search->terms->deadline};
-    bool accepted = lines.file &&
-                    replay_proof(document, d->statement, &lines, &options, arena, finding, &error);
-    if (lines.file)
-        (void)fclose(lines.file);
-    lines_clear(&lines);
-    if (accepted)
-        return text;
+    struct replay_options options = {.deadline = search->terms->deadline, .crew = search->crew};
+    if (replay_spool(document, d->statement, text, options, arena, finding, &error))
+        return true;
     d->obstacle = terms_stopped(search->terms)
                       ? "a proof was found, but not checked in time"
                       : arena_format(search->arena, "the kernel refused line %zu of the proof: %s",
                                      error.line, error.message);
-    free(text);
-    return NULL;
+    spool_clear(text);
+    return false;
 }
 
-char *decide_statement(const struct document *document, const struct statement *statement,
-                       const struct decide_options *options, struct arena *arena,
-                       struct finding *finding)
+void decide_statement(const struct document *document, const struct statement *statement,
+                      const struct decide_options *options, struct arena *arena,
+                      struct finding *finding, struct spool *proof)
 {
     double start = clock_seconds();
     struct terms terms;
     terms_init(&terms, &document->terms);
     terms.deadline = (struct deadline){start + options->timeout, options->cancelled};
     struct table none = {.arena = &terms.arena};
+    struct journal journal = {.path = options->journal, options->first_save};
     struct decision d = {.search = {.terms = &terms,
                                     .arena = &terms.arena,
                                     .fast = arith_binary64(),
                                     .progress = options->progress,
+                                    .crew = options->crew,
+                                    .journal = &journal,
                                     .lemmas = document->statements,
                                     .lemma_count = (size_t)(statement - document->statements),
                                     .attempts = none,
                                     .moves = none,
-                                    .allowances = none,
+                                    .passes = none,
                                     .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;
@@ -161,14 +170,13 @@ char *decide_statement(const struct document *document, const struct statement *
         more = search->wants_more &&
                search->effort < (search->starved ? LAST_EFFORT : SETTLING_EFFORT);
     }
-    char *text = d.proof ? certify(&d, document, arena, finding) : NULL;
-    if (text) {
+    if (d.proof && certify(&d, document, arena, finding, proof)) {
         explain_verdict(search, d.proof, options->explain, arena, finding);
     } else {
         *finding = (struct finding){.statement = statement};
         explain_undecided(search, d.obstacle, d.bounds, arena, finding);
     }
     terms_clear(&terms);
+    journal_close(&journal);
     finding->seconds = clock_seconds() - start;
-    return text;
 }

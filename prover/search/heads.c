@@ -89,6 +89,38 @@ static const struct proof *with_known_bounds(struct search *search, struct goal 
     return with_bounds(search, goal, heads.items, heads.count);
 }
 
+static bool seems_true_at(struct search *search, term p, term head, double value)
+{
+    struct terms *terms = search->terms;
+    term margin = SUB(p->arg[1], p->arg[0]);
+    return roughly(search, term_replace(terms, margin, head, exact_double(terms, value))) > 0;
+}
+
+/* Where an inequality has nothing unknown but an integral in several variables, sets the aim to
+ * the value within its known bounds at which the inequality turns. */
+static void take_aim(struct search *search, struct goal goal, term head)
+{
+    enum { HALVINGS = 45 };
+    struct terms *terms = search->terms;
+    term p = goal.claim;
+    struct proved_bounds known = known_bounds(search, goal.region, head);
+    if (!known.lo || (p->kind != TERM_LESS && p->kind != TERM_AT_MOST) || p->variables ||
+        head->kind != TERM_INTEGRAL || is_single(head, HEAD_KINDS) ||
+        (term_replace(terms, p, head, known.lo)->kinds & HEAD_KINDS))
+        return;
+    double ends[] = {roughly(search, known.lo), roughly(search, known.hi)};
+    if (!isfinite(ends[1] - ends[0]))
+        return;
+    bool at_lo = seems_true_at(search, p, head, ends[0]);
+    if (at_lo == seems_true_at(search, p, head, ends[1]))
+        return;
+    for (unsigned turn = 0; turn < HALVINGS; turn++) {
+        search->aim = ends[0] / 2 + ends[1] / 2;
+        ends[seems_true_at(search, p, head, search->aim) != at_lo] = search->aim;
+    }
+    search->aimed = head;
+}
+
 /* Tightens the bounds until they settle the goal. Costly ones tighten slowly. */
 static const struct proof *with_tightening_bounds(struct search *search, struct goal goal,
                                                   term head)
@@ -105,13 +137,10 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
         double fuel = search->fuel;
         term widest = terms->zero;
         for (size_t i = 0; i < heads.count; i++) {
-            bool order = goal.claim->kind == TERM_LESS || goal.claim->kind == TERM_AT_MOST;
-            search->side = order ? (goal.claim->arg[0] == heads.items[i]) -
-                                       (goal.claim->arg[1] == heads.items[i])
-                                 : 0;
+            take_aim(search, goal, heads.items[i]);
             struct proved_bounds bounds =
                 bound_head(search, goal.region, heads.items[i], tolerance);
-            search->side = 0;
+            search->aimed = NULL;
             if (!bounds.lo)
                 return NULL;
             widest = term_binary(terms, TERM_MAX, widest, SUB(bounds.hi, bounds.lo));
@@ -130,7 +159,7 @@ static const struct proof *with_tightening_bounds(struct search *search, struct 
             return proof;
         long more = digits < 8 ? 3 : digits / 2;
         digits += costly ? 0 : several ? 1 : more;
-        tolerance = DIV(widest, costly    ? FRACTION(65, 64)
+        tolerance = DIV(widest, costly    ? FRACTION(5, 4)
                                 : several ? NUMBER(2)
                                           : POW(NUMBER(10), NUMBER(more)));
     }

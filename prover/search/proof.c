@@ -27,15 +27,9 @@ struct draft draft_step(struct search *search, struct goal goal, enum rule_name 
 }
 
 struct draft draft_tree_step(struct search *search, struct goal goal, enum rule_name rule,
-                             const term *arg, size_t count, const char *tree)
+                             const term *arg, size_t count, const struct tree *tree)
 {
-    char *line = arena_format(search->arena, "%s", tree);
-    size_t kept = 0;
-    for (const char *c = tree; *c; c++)
-        if (*c != '\n')
-            line[kept++] = *c;
-    line[kept] = 0;
-    struct tree_reader reader = {.rest = line};
+    struct tree_reader reader = {.rest = tree->text.at};
     struct application step = {search->terms, goal, arg, count, &reader, .fast = search->fast};
     struct draft draft = draft_applied(search, &step, rule);
     if (draft.proof)

@@ -2,7 +2,6 @@
 
 #include "term/print.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { WORTH_A_NAME = 12, DEEPEST_INDENT = 20 };
@@ -67,11 +66,8 @@ static void write_step(struct writer *writer, const struct proof *proof, int ind
             term_print(writer->out, proof->arg[i], &writer->names);
     }
     fputc('\n', writer->out);
-    for (const char *line = proof->tree; line && *line; line += *line == '\n') {
-        size_t length = strcspn(line, "\n");
-        fprintf(writer->out, "%*s: %.*s\n", indent, "", (int)length, line);
-        line += length;
-    }
+    if (proof->tree)
+        tree_write(writer->out, proof->tree, indent);
 }
 
 /* The last premise carries on at the same indentation. */
@@ -84,19 +80,13 @@ static void write_proof(struct writer *writer, const struct proof *proof, int in
     }
 }
 
-char *proof_text(const char *verdict, const struct proof *proof, size_t *size)
+void proof_write(FILE *out, const char *verdict, const struct proof *proof)
 {
-    char *text = NULL;
-    struct writer writer = {.out = open_memstream(&text, size)};
-    if (!writer.out)
-        abort();
+    struct writer writer = {.out = out};
     writer.uses.arena = writer.names.arena = &writer.arena;
-    fprintf(writer.out, "%s\n", verdict);
+    fprintf(out, "%s\n", verdict);
     count_in_proof(&writer, proof);
     write_proof(&writer, proof, 1);
-    fputs("qed\n", writer.out);
-    if (fclose(writer.out))
-        abort();
+    fputs("qed\n", out);
     arena_clear(&writer.arena);
-    return text;
 }

@@ -3,6 +3,7 @@
 
 #include "kernel/rules.h"
 #include "search/progress.h"
+#include "search/tree.h"
 #include "syntax/document.h"
 #include "term/build.h"
 #include "term/substitute.h"
@@ -11,7 +12,7 @@ struct proof {
     enum rule_name rule;
     const term *arg;
     size_t count;
-    const char *tree; /* nodes, with a line break after every few; or NULL */
+    const struct tree *tree; /* or NULL */
     const struct proof *premises[MAX_PREMISES];
     size_t premise_count;
 };
@@ -33,14 +34,17 @@ struct search {
     struct arena *arena;
     const struct arithmetic *fast;
     struct progress *progress; /* may be NULL */
-    unsigned effort;           /* each round of the search has larger budgets than the last */
-    unsigned licence;          /* how many more guesses may nest */
-    bool guessing;   /* whether the goal may well be false, and deserves only a small budget */
-    double fuel;     /* about a microsecond's work each; counted, not timed, so that runs repeat */
-    bool wants_more; /* some budget ran out, so another round might do better */
-    bool starved;    /* that was a budget of work, so the rounds may go on for longer */
-    int side;        /* -1 or 1 while only a lower or an upper bound on an integral matters */
-    bool falsified;  /* the last goal that failed seems to be false */
+    struct crew *crew;         /* may be NULL */
+    struct journal *journal;
+    unsigned effort;  /* each round of the search has larger budgets than the last */
+    unsigned licence; /* how many more guesses may nest */
+    bool guessing;    /* whether the goal may well be false, and deserves only a small budget */
+    double fuel;      /* about a microsecond's work each; counted, not timed, so that runs repeat */
+    bool wants_more;  /* some budget ran out, so another round might do better */
+    bool starved;     /* that was a budget of work, so the rounds may go on for longer */
+    term aimed;       /* an integral that need only be told apart from `aim` */
+    double aim;
+    bool falsified; /* the last goal that failed seems to be false */
     unsigned depth, cuts, names, detached;
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
     term numerical;         /* an integral for which no closed form is to be sought */
@@ -48,7 +52,7 @@ struct search {
     const char *obstacle;           /* why a goal failed, for people */
     const struct statement *lemmas; /* the statements before this one */
     size_t lemma_count;
-    struct table attempts, moves, bounds, allowances;
+    struct table attempts, moves, bounds, passes;
 };
 
 typedef const struct proof *strategy(struct search *search, struct goal goal);
@@ -74,9 +78,9 @@ struct draft {
 
 struct draft draft_step(struct search *search, struct goal goal, enum rule_name rule,
                         const term *arg, size_t count);
-/* The same, for a rule whose premises depend on its tree. */
+/* The same, for a rule whose premises depend on its tree, which must be all of one piece. */
 struct draft draft_tree_step(struct search *search, struct goal goal, enum rule_name rule,
-                             const term *arg, size_t count, const char *tree);
+                             const term *arg, size_t count, const struct tree *tree);
 bool draft_is_open(const struct draft *draft);
 /* Gives the next premise its proof, which may be NULL. */
 void draft_give(struct draft *draft, const struct proof *proof);
@@ -121,5 +125,5 @@ struct term_list subterms(struct search *search, term t, uint64_t kinds);
      TERM_BIT(TERM_PRODUCT))
 #define VARIABLES TERM_BIT(TERM_VARIABLE)
 
-/* The lines of a proof, from `verdict` to `qed`, for the caller to free. */
-char *proof_text(const char *verdict, const struct proof *proof, size_t *size);
+/* The lines of a proof, from `verdict` to `qed`. */
+void proof_write(FILE *out, const char *verdict, const struct proof *proof);

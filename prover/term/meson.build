@@ -1,1 +1,1 @@
-term_sources = files('fold.c', 'print.c', 'substitute.c', 'term.c')
+term_sources = files('fold.c', 'pack.c', 'print.c', 'substitute.c', 'term.c')

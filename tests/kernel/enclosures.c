@@ -118,7 +118,7 @@ Test(enclosures, no_box_passes_with_a_bound_above_one_of_its_values)
 
 Test(enclosures, cells_hold_their_integrals)
 {
-    static const enum cell_rule cell_rules[] = {CELL_CRUDE, CELL_MIDPOINT, CELL_GAUSS, CELL_GAUSS};
+    static const enum cell_rule cell_rules[] = {CELL_CRUDE, CELL_AVERAGED, CELL_GAUSS, CELL_GAUSS};
     static const double ellipses[] = {1.1, 1.5, 2, 4, 8, 30};
     arb_t truth;
     mpfi_t total;
@@ -145,7 +145,7 @@ Test(enclosures, cells_hold_their_integrals)
             if (!quadrature_add(&q, &cell, false, total))
                 continue;
             cr_assert(reference_overlaps(truth, total), "%s by %c(%u,%g)", text_of(integral),
-                      cell.rule, cell.points[0], ellipses[i]);
+                      cell_rule_letters[cell.rule], cell.points[0], ellipses[i]);
             compared++;
         }
     }

@@ -31,9 +31,10 @@ struct search_result trial_search(const char *formula, double seconds)
     struct diagnostic error = {0};
     cr_assert(document_from_formula(&document, formula, &error), "%s: %s", formula, error.message);
     struct search_result result = {0};
-    char *proof = decide_statement(&document, document.statements,
-                                   &(struct decide_options){.timeout = seconds}, &trial_arena,
-                                   &result.finding);
+    struct spool spool = {0};
+    decide_statement(&document, document.statements, &(struct decide_options){.timeout = seconds},
+                     &trial_arena, &result.finding, &spool);
+    const char *proof = spool_load(&spool).at;
     document_clear(&document);
     if (proof) {
         result.proof = TEXT("%s", proof);
@@ -42,6 +43,6 @@ struct search_result trial_search(const char *formula, double seconds)
         cr_assert(outcome.accepted, "%s: MPFI refuses the proof: %s", formula,
                   outcome.error.message);
     }
-    free(proof);
+    spool_clear(&spool);
     return result;
 }

@@ -1,0 +1,1 @@
+cluster_sources = files('exchange.c', 'launch.c', 'post.c')

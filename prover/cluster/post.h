@@ -1,0 +1,36 @@
+/* Messages of any length between ranks. Only one thread may call these, and none of them blocks. */
+#pragma once
+
+#include "base/spool.h"
+
+#include <mpi.h>
+
+enum letter_kind {
+    LETTER_ASK,     /* for a unit; the number is the appetite */
+    LETTER_NOTHING, /* the answer if none waits */
+    LETTER_QUEUE,   /* a queue's description, before the first of its units */
+    LETTER_UNIT,
+    LETTER_RESULT,
+    LETTER_CLOSE, /* of a queue */
+    LETTER_STOP
+};
+
+struct heading {
+    uint64_t kind, queue, number;
+    uint64_t whole; /* of a result */
+    uint64_t size;  /* of the body */
+};
+
+struct letter {
+    int rank; /* the other one */
+    struct heading heading;
+    struct spool body;
+};
+
+struct post *post_open(void);
+/* Takes the body. Letters to one rank arrive in order. */
+void post_send(struct post *post, struct letter letter);
+/* Moves letters on, and gives one that has come in whole. */
+bool post_receive(struct post *post, struct letter *letter);
+/* Throws away what still comes, until every rank has closed its post. */
+void post_close(struct post *post);

@@ -1,0 +1,18 @@
+/* Intervals, regions and problems as bytes, from which another thread or process builds its own. */
+#pragma once
+
+#include "base/bytes.h"
+#include "enclosure/boxes.h"
+
+void interval_pack(struct bytes *out, mpfi_srcptr x);
+/* Rounds outward. */
+void interval_unpack(mpfi_ptr x, struct cursor *in);
+
+void region_pack(struct bytes *out, const struct region *region);
+/* In a new store of terms, which the arena owns. */
+struct region *region_unpack(struct cursor *in, struct deadline deadline, struct arena *arena);
+
+void box_problem_pack(struct bytes *out, const struct box_problem *problem);
+/* Likewise. */
+void box_problem_unpack(struct box_problem *problem, struct cursor *in, struct deadline deadline,
+                        struct arena *arena);

@@ -1,0 +1,2 @@
+work_sources = files('crew.c')
+loan_sources = files('loans.c')
