@@ -50,7 +50,8 @@ prover_library = static_library('enclose-prover',
   link_with: [checker_library, binary64_library])
 
 # Loading shared libraries takes longer than a small proof.
-archives = ['-lmpfi', '-lmpfr', '-lgmp', '-lutf8proc', '-ljansson', '-lmd']
+archives = ['-l:libmpfi.a', '-l:libmpfr.a', '-l:libgmp.a', '-l:libutf8proc.a', '-l:libjansson.a',
+            '-l:libmd.a']
 static_arguments = ['-static', '-pthread', archives, '-lm']
 links_statically = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }',
   args: static_arguments, name: 'static archives')
@@ -59,8 +60,7 @@ static = get_option('static').require(links_statically,
 if static.allowed()
   program_libraries = [headers, declare_dependency(link_args: static_arguments)]
   # MPI must be shared, but MPFR is faster from its archive.
-  rank_libraries = [headers, declare_dependency(
-    link_args: ['-Wl,-Bstatic', archives, '-Wl,-Bdynamic', '-pthread', '-lm'])]
+  rank_libraries = [headers, declare_dependency(link_args: [archives, '-pthread', '-lm'])]
 else
   rank_libraries = shared_libraries
   program_libraries = shared_libraries

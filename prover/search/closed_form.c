@@ -5,6 +5,7 @@
 #include "exact/normal.h"
 #include "exact/piecewise.h"
 #include "kernel/theorems.h"
+#include "search/bounds.h"
 #include "search/ranges.h"
 #include "search/strategies.h"
 
@@ -93,6 +94,19 @@ static struct move move_by_antiderivative(struct search *search, struct region *
     return move_of(RULE_ANTIDERIVATIVE, TERMS(integral, y, primitive, NUMBER(marks)));
 }
 
+/* A guess is slow to fail where it meets the edge of its truth before a counterexample. */
+static bool is_negative_somewhere(struct search *search, struct region *region, term ranges)
+{
+    struct terms *terms = search->terms;
+    struct search before = *search;
+    struct goal inside = open_ranges(search, region, ranges);
+    bool negative =
+        fails_at_a_sample(search, goal_of(inside.region, AT_MOST(terms->zero, inside.claim)));
+    search->suspects = before.suspects;
+    search->falsified = before.falsified;
+    return negative;
+}
+
 static struct move integral_move(struct search *search, struct region *region, term integral)
 {
     struct terms *terms = search->terms;
@@ -106,7 +120,8 @@ static struct move integral_move(struct search *search, struct region *region, t
     if (range->arg[2]->kind == TERM_RANGE) {
         struct draft tonelli = draft_step(search, goal_of(region, terms->truth), RULE_ITERATE,
                                           TERMS(integral, terms->one));
-        bool positive = draft_finish(search, &tonelli, guess);
+        bool positive =
+            !is_negative_somewhere(search, region, range) && draft_finish(search, &tonelli, guess);
         return move_of(RULE_ITERATE, TERMS(integral, NUMBER(positive)));
     }
     search->detached++;

@@ -368,6 +368,8 @@ const struct proof *prove_undefined_head(struct search *search, struct goal goal
 {
     enum rule_name ways[] = {RULE_VACANT, RULE_LACKS};
     const struct proof *proof = NULL;
+    if (known_bounds(search, goal.region, goal.claim->arg[0]).lo)
+        return NULL;
     for (size_t i = 0; !proof && i < sizeof ways / sizeof *ways; i++)
         proof = by(search, goal, ways[i], NO_TERMS);
     if (!proof && goal.claim->arg[0]->kind == TERM_INTEGRAL)
