@@ -2,11 +2,13 @@
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/launch.h"
+#include "enclosure/summation.h"
 #include "kernel/tree_walk.h"
 #include "library/agenda.h"
 #include "library/verification.h"
 #include "report/command.h"
 #include "search/branch_unit.h"
+#include "search/cells_unit.h"
 #include "search/cubature_unit.h"
 
 #include <signal.h>
@@ -18,13 +20,9 @@ static const struct command *const commands[] = {&prove_command,  &check_command
 
 enum { COMMANDS = sizeof commands / sizeof *commands };
 
-static const struct craft *const crafts[] = {&replay_craft,
-                                             &box_piece_craft,
-                                             &cell_piece_craft,
-                                             &statement_craft,
-                                             &branch_craft,
-                                             &cubature_craft,
-                                             NULL};
+static const struct craft *const crafts[] = {&replay_craft,    &box_piece_craft, &cell_piece_craft,
+                                             &statement_craft, &branch_craft,    &cubature_craft,
+                                             &gauss_craft,     &summand_craft,   NULL};
 
 const struct repertoire repertoire = {"enclose", crafts, arith_binary64};
 

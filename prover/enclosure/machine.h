@@ -7,6 +7,8 @@
 enum { BASE_PRECISION = 53 };
 /* Beyond this, single operations take long enough for the deadline to be polled between them. */
 enum { SLOW_PRECISION = 1024 };
+/* Running totals have this many bits more than their parts. */
+enum { TOTAL_GUARD_BITS = 64 };
 
 struct machine {
     const struct tape *tape;

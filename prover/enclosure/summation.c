@@ -1,14 +1,15 @@
 #include "enclosure/summation.h"
 
+#include "enclosure/parcel.h"
 #include "exact/domain.h"
 #include "exact/expand.h"
-#include "term/substitute.h"
+#include "term/pack.h"
 
 #include <stdlib.h>
 
 /* Short runs keep the rounding errors of a running sum small. */
 enum { RUN_LENGTH = 32 };
-enum { MOST_SUMMANDS = 1 << 30 };
+enum { MOST_SUMMANDS = 1 << 30, RUNS_IN_A_BLOCK = 512, BLOCKS_FOR_EACH_THREAD = 4 };
 
 struct summation {
     struct machine *machine;
@@ -16,9 +17,13 @@ struct summation {
     slot index, counts, sum, defined;
 };
 
-static void prepare(struct summation *s, struct region *region, term sum, struct tape *tape)
+static struct summation *prepare(struct region *region, term sum, const struct arithmetic *fast,
+                                 long precision, struct arena *arena)
 {
     struct terms *terms = region->terms;
+    struct tape *tape = tape_create(terms, arena);
+    struct summation *s = ARENA_NEW(arena, struct summation, 1);
+    s->machine = machine_create(tape, arena, fast, precision);
     term k = term_variable(terms, "index of a sum", true);
     term f = head_operand(terms, TERM_SUM, term_open(terms, sum->arg[0], k));
     struct scene *scene = scene_create(tape, region_scene(region, tape), k);
@@ -32,6 +37,7 @@ static void prepare(struct summation *s, struct region *region, term sum, struct
     machine_require(s->machine, &s->program, next);
     ARENA_PUSH(tape->arena, s->program.code, s->program.count,
                ((struct instruction){.op = ARITH_COPY, .out = s->sum, .a = next}));
+    return s;
 }
 
 /* Adds up to RUN_LENGTH terms in each lane, and moves `*first` past them. */
@@ -62,27 +68,86 @@ static bool add_run(struct summation *s, long *first, long last, mpfi_ptr part, 
     return !terms_stopped(machine->tape->terms);
 }
 
+/* The output is the block's sum, and is whole only if each term has a value and a bound. */
+static bool add_block(void *bench, struct cursor input, struct spool *output)
+{
+    struct summation *s = bench;
+    long first = (long)cursor_number(&input);
+    long last = (long)cursor_number(&input);
+    mpfi_t part;
+    mpfi_t total;
+    mpfi_init2(part, s->machine->precision);
+    mpfi_init2(total, s->machine->precision + TOTAL_GUARD_BITS);
+    mpfi_set_ui(total, 0);
+    bool added = true;
+    while (added && first <= last)
+        added = add_run(s, &first, last, part, total);
+    interval_pack(&output->tail, total);
+    mpfi_clear(part);
+    mpfi_clear(total);
+    return added;
+}
+
+static void *make_summation(const struct order *order, struct crew *crew, struct arena *arena)
+{
+    (void)crew;
+    struct cursor description = cursor_of(order->description);
+    struct region *region = region_unpack(&description, order->deadline, arena);
+    term sum = terms_unpack(region->terms, &description).items[0];
+    return prepare(region, sum, order->fast, (long)cursor_number(&description), arena);
+}
+
+const struct craft summand_craft = {.make_bench = make_summation, .run = add_block};
+
+static bool add_blocks(struct queue *queue, size_t window, long length, long first, long last,
+                       mpfi_ptr total)
+{
+    mpfi_t part;
+    mpfi_init2(part, mpfi_get_prec(total));
+    mpfi_set_ui(total, 0);
+    bool added = true;
+    for (size_t under_way = 0; added && (first <= last || under_way); under_way--) {
+        for (; first <= last && under_way < window; first += length, under_way++) {
+            struct bytes block = {0};
+            bytes_add_number(&block, (uint64_t)first);
+            bytes_add_number(&block, (uint64_t)(last - first < length ? last : first + length - 1));
+            queue_put(queue, block);
+        }
+        struct spool output;
+        if ((added = queue_take(queue, &output))) {
+            struct cursor result = spool_load(&output);
+            interval_unpack(part, &result);
+            mpfi_add(total, total, part);
+        }
+        spool_clear(&output);
+    }
+    mpfi_clear(part);
+    return added;
+}
+
 bool summation_enclose(struct region *region, term sum, const struct arithmetic *fast,
-                       long precision, mpfi_ptr total)
+                       struct crew *crew, long precision, mpfi_ptr total)
 {
     term range = sum->arg[0];
     long first = 0;
     long last = 0;
+    long weight = 1 + precision / 64 * (precision / 64);
     if (range->arg[2]->kind != TERM_WHERE || !term_to_long(range->arg[0], &first) ||
         !term_to_long(range->arg[1], &last) || (labs(first) | labs(last)) >> 52 ||
-        last - first > MOST_SUMMANDS / (1 + precision / 64 * (precision / 64)))
+        last - first > MOST_SUMMANDS / weight)
         return false;
     struct arena scratch = {0};
-    struct tape *tape = tape_create(region->terms, &scratch);
-    struct summation s = {.machine = machine_create(tape, &scratch, fast, precision)};
-    prepare(&s, region, sum, tape);
-    mpfi_t part;
-    mpfi_init2(part, s.machine->precision);
-    mpfi_set_ui(total, 0);
-    bool added = true;
-    while (added && first <= last)
-        added = add_run(&s, &first, last, part, total);
-    mpfi_clear(part);
+    struct summation *s = prepare(region, sum, fast, precision, &scratch);
+    struct order order = {&summand_craft, s, .fast = fast, .deadline = region->terms->deadline};
+    region_pack(&order.description, region);
+    terms_pack(&order.description, &sum, 1);
+    bytes_add_number(&order.description, (uint64_t)precision);
+    struct queue *queue = queue_open(crew, order);
+    long lanes = s->machine->arithmetic->lanes;
+    bool added =
+        add_blocks(queue, BLOCKS_FOR_EACH_THREAD * crew_width(crew),
+                   RUN_LENGTH * lanes * lanes * (1 + RUNS_IN_A_BLOCK / weight), first, last, total);
+    queue_close(queue);
     arena_clear(&scratch);
     return added && mpfi_bounded_p(total);
 }

@@ -115,7 +115,8 @@ bool rule_enumerate(struct application *step)
         return false;
     mpfi_t total;
     mpfi_init2(total, precision + TOTAL_GUARD_BITS);
-    bool added = summation_enclose(step->goal.region, b.subject, step->fast, precision, total);
+    bool added =
+        summation_enclose(step->goal.region, b.subject, step->fast, step->crew, precision, total);
     bool shown = added
                      ? total_within(step, total, b.lo, b.hi)
                      : refuse(step, "the sum's ends are not integers, or a term has no enclosure");

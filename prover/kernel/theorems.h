@@ -50,7 +50,5 @@ term operand_at(struct terms *terms, term t, term point);
 /* The algebra of the region, with a new variable s that is large and a further fact about it. */
 struct algebra *algebra_far_out(struct application *step, term s, term fact);
 
-/* Running totals have this many bits more than their parts. */
-enum { TOTAL_GUARD_BITS = 64 };
 /* Whether lo and hi are numbers between which the total lies; refuses if not. */
 bool total_within(struct application *step, mpfi_srcptr total, term lo, term hi);

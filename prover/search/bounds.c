@@ -128,7 +128,7 @@ static struct proved_bounds bound_long_sum(struct search *search, struct region 
         mpfi_t total;
         mpfi_init2(total, precision + TOTAL_GUARD_BITS);
         bool added = spend(search, fuel) &&
-                     summation_enclose(region, sum, search->fast, precision, total) &&
+                     summation_enclose(region, sum, search->fast, search->crew, precision, total) &&
                      round_outward(terms, total, tolerance, &bounds.lo, &bounds.hi);
         mpfi_clear(total);
         if (!added)

@@ -1,7 +1,7 @@
 /* Chooses the cells and the Gauss rules for an integral over a bounded box. */
 #pragma once
 
-#include "enclosure/quadrature.h"
+#include "search/integration_task.h"
 #include "search/search.h"
 
 struct cell_plan {
@@ -18,8 +18,7 @@ struct cell_plan {
 
 /* cubature.c: for many axes, where only low accuracy can be had. Each call for one integral takes
  * up where the last one stopped. */
-bool plan_cubature(struct search *search, struct region *region, struct quadrature *q,
-                   term integral, struct cell_plan *plan);
+bool plan_cubature(struct search *search, struct integration_task task, struct cell_plan *plan);
 
 /* The bounds may be further apart than the tolerance, if the budget runs out. */
 bool plan_cells(struct search *search, struct region *region, term integral,

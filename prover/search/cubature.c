@@ -40,7 +40,7 @@ static void merge(struct cubature_report *sum, struct cursor bytes)
 static struct pass *run_pass(const struct cubature *c, struct cubature_plan plan)
 {
     struct search *search = c->search;
-    struct forest forest = {.search = search, &cubature_craft, c->scout, scout_describe};
+    struct forest forest = {.search = search, &cubature_craft, c->scout, integration_task_describe};
     struct open_cell root = {0};
     struct cubature_report sum = {0};
     quadrature_whole(c->q, root.box);
@@ -94,13 +94,13 @@ static struct cubature_plan plan_next(const struct cubature *c, const struct pas
     return (struct cubature_plan){last->sum.worst * fmin(pow(LONGEST_STRIDE, -stride), 0.7), side};
 }
 
-bool plan_cubature(struct search *search, struct region *region, struct quadrature *q,
-                   term integral, struct cell_plan *plan)
+bool plan_cubature(struct search *search, struct integration_task task, struct cell_plan *plan)
 {
+    term integral = task.integral;
     struct terms *terms = search->terms;
-    uint64_t key = region_hash(region);
+    uint64_t key = region_hash(task.region);
     const struct pass *last = table_get(&search->passes, integral, key).pointer;
-    struct cubature c = {search, q, scout_create(region, integral, q, search->fast),
+    struct cubature c = {search, task.q, scout_create(task),
                          search->aimed == integral ? search->aim : NAN,
                          roughly(search, plan->tolerance)};
     if (last && is_enough(&c, last))

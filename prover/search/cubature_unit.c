@@ -1,8 +1,6 @@
 #include "search/cubature_unit.h"
 
-#include "enclosure/parcel.h"
 #include "exact/piecewise.h"
-#include "term/pack.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,9 +8,7 @@
 enum { DEEPEST_CUT = 200 };
 
 struct scout {
-    struct region *region;
-    term integral;
-    struct quadrature *q;
+    struct integration_task task;
     struct machine *machine;
     struct program program;
     struct cell_form crude, averaged;
@@ -67,7 +63,7 @@ static void estimate_batch(struct run *run, struct estimate *estimates, size_t c
         estimates[i].lo = -HUGE_VAL;
         estimates[i].hi = HUGE_VAL;
     }
-    quadrature_load_boxes(scout->q, machine, boxes, count);
+    quadrature_load_boxes(scout->task.q, machine, boxes, count);
     machine_run(machine, &scout->program);
     run->fuel += 0.2 + 0.003 * (double)scout->program.count;
     keep_better(machine, scout->crude, CELL_CRUDE, estimates, count);
@@ -95,7 +91,7 @@ static void estimate(struct run *run, struct estimate *estimates, size_t count)
  * that does, so among equals the widest axis goes first. */
 static size_t best_cut(struct run *run, const struct estimate *whole, struct estimate halves[2])
 {
-    const struct quadrature *q = run->scout->q;
+    const struct quadrature *q = run->scout->task.q;
     const double *box = whole->cell.box;
     struct estimate estimates[2 * MAX_INTEGRAL_AXES];
     for (size_t i = 0; i < 2 * q->count; i++) {
@@ -150,7 +146,7 @@ static void refine(struct run *run, const struct estimate *whole)
     } else if (whole->cell.depth >= DEEPEST_CUT || run->report.failed > 0) {
         run->report.failed = 1;
     } else if (run->fuel > run->allotment.quota) {
-        crop_leave(&run->crop, &whole->cell, open_cell_size(run->scout->q), whole->cell.depth);
+        crop_leave(&run->crop, &whole->cell, open_cell_size(run->scout->task.q), whole->cell.depth);
     } else {
         struct estimate halves[2];
         tree_add_node(&run->crop.text, 's', (unsigned)best_cut(run, whole, halves), NULL, 0);
@@ -166,13 +162,13 @@ static bool run_unit(void *bench, struct cursor input, struct spool *output)
     cursor_take(&input, &run.plan, sizeof run.plan);
     while (input.left) {
         struct estimate root = {0};
-        cursor_take(&input, &root.cell, open_cell_size(run.scout->q));
+        cursor_take(&input, &root.cell, open_cell_size(run.scout->task.q));
         estimate(&run, &root, 1);
         refine(&run, &root);
         bytes_add(&run.crop.text, "\n", 1);
     }
     crop_deliver(&run.crop, run.allotment, run.fuel, CURSOR_OF(run.report), output);
-    return !terms_stopped(run.scout->region->terms);
+    return !terms_stopped(run.scout->task.region->terms);
 }
 
 /* Each operand of a min or max counts on its own. */
@@ -202,16 +198,16 @@ static slot doubt_of(struct quadrature *q)
     return doubt;
 }
 
-struct scout *scout_create(struct region *region, term integral, struct quadrature *q,
-                           const struct arithmetic *fast)
+struct scout *scout_create(struct integration_task task)
 {
+    struct quadrature *q = task.q;
     struct tape *tape = q->tape;
     struct scout *scout = ARENA_NEW(tape->arena, struct scout, 1);
-    *scout = (struct scout){region, integral, q, .crude = quadrature_form(q, CELL_CRUDE)};
+    *scout = (struct scout){task, .crude = quadrature_form(q, CELL_CRUDE)};
     scout->averaged = quadrature_form(q, CELL_AVERAGED);
     scout->doubt = doubt_of(q);
     scout->central = OP2(MUL, q->volume, moments_of(&q->averager, q->integrand)->centre);
-    scout->machine = machine_create(tape, tape->arena, fast, BASE_PRECISION);
+    scout->machine = machine_create(tape, tape->arena, task.fast, BASE_PRECISION);
     const slot outputs[] = {scout->crude.valid, scout->crude.value, scout->averaged.value,
                             scout->doubt, scout->central};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
@@ -219,22 +215,11 @@ struct scout *scout_create(struct region *region, term integral, struct quadratu
     return scout;
 }
 
-void scout_describe(const void *scout, struct bytes *description)
-{
-    region_pack(description, ((const struct scout *)scout)->region);
-    terms_pack(description, &((const struct scout *)scout)->integral, 1);
-}
-
 static void *make_scout(const struct order *order, struct crew *crew, struct arena *arena)
 {
     (void)crew;
-    struct cursor description = cursor_of(order->description);
-    struct region *region = region_unpack(&description, order->deadline, arena);
-    term integral = terms_unpack(region->terms, &description).items[0];
-    struct quadrature *q = ARENA_NEW(arena, struct quadrature, 1);
-    return quadrature_init(q, region, integral, arena)
-               ? scout_create(region, integral, q, order->fast)
-               : NULL;
+    struct integration_task task = integration_task_of(order, arena);
+    return task.q ? scout_create(task) : NULL;
 }
 
 const struct craft cubature_craft = {.make_bench = make_scout, .run = run_unit};

@@ -2,8 +2,8 @@
  * across the axis whose halves have the narrowest enclosures. */
 #pragma once
 
-#include "enclosure/quadrature.h"
 #include "search/forest.h"
+#include "search/integration_task.h"
 
 /* A unit's instructions. */
 struct cubature_plan {
@@ -27,7 +27,5 @@ struct open_cell {
 extern const struct craft cubature_craft;
 
 /* The craft's bench. */
-struct scout *scout_create(struct region *region, term integral, struct quadrature *q,
-                           const struct arithmetic *fast);
-void scout_describe(const void *scout, struct bytes *description);
+struct scout *scout_create(struct integration_task task);
 size_t open_cell_size(const struct quadrature *q);

@@ -29,7 +29,8 @@ struct draft draft_step(struct search *search, struct goal goal, enum rule_name 
 struct draft draft_tree_step(struct search *search, struct goal goal, enum rule_name rule,
                              const term *arg, size_t count, const struct tree *tree)
 {
-    struct tree_reader reader = {.rest = tree->text.at};
+    struct tree_reader reader = {
+        .rest = arena_copy(search->arena, tree->text.at, strcspn(tree->text.at, "\n"))};
     struct application step = {search->terms, goal, arg, count, &reader, .fast = search->fast};
     struct draft draft = draft_applied(search, &step, rule);
     if (draft.proof)

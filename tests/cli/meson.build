@@ -1,2 +1,5 @@
 cli_test_sources = files('certificate.c', 'eval.c', 'keeping.c', 'outputs.c', 'progress.c',
-                         'project.c', 'prove.c', 'usage.c')
+                         'project.c', 'prove.c', 'scale.c', 'usage.c')
+if mpi.found()
+  cli_test_sources += files('ranks.c')
+endif

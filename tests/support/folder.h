@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Holds the texts that these helpers return, until folder_leave. */
+/* Holds the texts that these functions return, until folder_leave. */
 extern struct arena test_arena;
 
 /* For a suite's .init and .fini. */

@@ -1,9 +1,11 @@
 #include "support/process.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +52,21 @@ struct run process_finish(struct process process)
     rewind(process.errors);
     run.err = read_and_close(process.errors);
     return run;
+}
+
+void await_files(const char *pattern, size_t count)
+{
+    enum { MOST_POLLS = 100000, POLL_MICROSECONDS = 1000 };
+    for (size_t polls = 0, filled = 0; filled < count; polls++, usleep(POLL_MICROSECONDS)) {
+        cr_assert_lt(polls, MOST_POLLS, "%zu files never matched %s", count, pattern);
+        glob_t found = {0};
+        struct stat status;
+        filled = 0;
+        glob(pattern, 0, NULL, &found);
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            filled += stat(found.gl_pathv[i], &status) == 0 && status.st_size > 0;
+        globfree(&found);
+    }
 }
 
 struct run run_exits(int status, struct run run, const char *file, int line)

@@ -28,6 +28,9 @@ struct process process_start(const char *const *words);
 /* Gives the output that has not been read yet. */
 struct run process_finish(struct process process);
 
+/* Waits until so many files match the pattern and have some contents. */
+void await_files(const char *pattern, size_t count);
+
 #define START(...) process_start((const char *const[]){__VA_ARGS__, NULL})
 #define RUN(...) process_finish(START(__VA_ARGS__))
 #define ENCLOSE(...) RUN(enclose_program, __VA_ARGS__)

@@ -1,0 +1,81 @@
+/* Queues of units, and loans of them. */
+#include "work/loans.h"
+
+#include <criterion/criterion.h>
+
+static bool square(void *bench, struct cursor input, struct spool *output)
+{
+    (void)bench;
+    uint64_t n = cursor_number(&input);
+    bytes_add_number(&output->tail, n * n);
+    return n % 10 != 9;
+}
+
+static void *make_bench(const struct order *order, struct crew *crew, struct arena *arena)
+{
+    (void)order, (void)crew;
+    return ARENA_NEW(arena, int, 1);
+}
+
+static const struct craft squaring = {.make_bench = make_bench, .run = square};
+
+static void put(struct queue *queue, uint64_t n)
+{
+    struct bytes input = {0};
+    bytes_add_number(&input, n);
+    queue_put(queue, input);
+}
+
+static void assert_next_is(struct queue *queue, uint64_t expected, bool whole)
+{
+    struct spool output;
+    cr_assert_eq(queue_take(queue, &output), whole);
+    struct cursor result = spool_load(&output);
+    cr_assert_eq(cursor_number(&result), expected);
+    spool_clear(&output);
+}
+
+Test(crew, results_come_in_order_and_a_queue_closes_with_units_left)
+{
+    struct crew *crew = crew_create(4);
+    struct queue *queue = queue_open(crew, (struct order){.craft = &squaring, &(int){0}});
+    for (uint64_t sent = 0, taken = 0; taken < 3000; taken++) {
+        while (sent <= taken + taken / 10)
+            put(queue, sent++);
+        assert_next_is(queue, taken * taken, taken % 10 != 9);
+    }
+    queue_close(queue);
+    crew_destroy(crew);
+}
+
+static void note_loan(void *data, const struct loan *loan)
+{
+    *(struct loan *)data = *loan;
+}
+
+static void repay(struct crew *crew, struct loan loan, uint64_t result)
+{
+    struct spool output = {0};
+    bytes_add_number(&output.tail, result);
+    crew_repay(crew, loan.queue, loan.number, &output, true);
+}
+
+Test(crew, a_loan_is_repaid_or_else_run_at_home)
+{
+    struct crew *crew = crew_create(1);
+    struct queue *queue = queue_open(crew, (struct order){.craft = &squaring, &(int){0}});
+    struct loan loans[3];
+    for (uint64_t i = 0; i < 3; i++) {
+        put(queue, i + 2);
+        cr_assert(crew_lend(crew, APPETITE_SHORT, note_loan, &loans[i]));
+    }
+    cr_assert_not(crew_lend(crew, APPETITE_ANY, note_loan, loans));
+    repay(crew, loans[1], 77);
+    assert_next_is(queue, 4, true);
+    repay(crew, loans[0], 78);
+    assert_next_is(queue, 77, true);
+    queue_close(queue);
+    cr_assert_not(crew_has_queue(crew, loans[2].queue));
+    repay(crew, loans[2], 79);
+    crew_destroy(crew);
+}
