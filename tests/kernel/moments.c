@@ -6,7 +6,6 @@
 #include "term/substitute.h"
 
 #include <math.h>
-#include <string.h>
 
 TestSuite(moments, .init = expressions_open, .fini = expressions_close, .timeout = 7200);
 
@@ -31,10 +30,31 @@ static term spread(term tree, size_t axes)
     return tree->arity ? term_make(terms, tree->kind, arg[0], arg[1], arg[2]) : tree;
 }
 
+/* Few operations, whose rules are nearly exact, so that a slip in one is not lost in the width. */
+static term plain_tree(unsigned depth)
+{
+    static const enum term_kind kinds[] = {TERM_ADD, TERM_ADD, TERM_SUB, TERM_MUL,
+                                           TERM_MUL, TERM_MUL, TERM_POW, TERM_POW,
+                                           TERM_DIV, TERM_MIN, TERM_MAX, TERM_SQRT};
+    if (!depth)
+        return random_below(6) ? variable_x : number_of(random_point());
+    struct term *t = ARENA_NEW(&trial_arena, struct term, 1);
+    *t = (struct term){.kind = ONE_OF(kinds), .arg = {plain_tree(depth - 1)}};
+    t->arg[1] = t->kind == TERM_POW ? NUMBER(2) : plain_tree((unsigned)random_below(depth));
+    t->arity = t->kind == TERM_SQRT ? 1 : 2;
+    return t;
+}
+
+static term random_term(unsigned depth, size_t axes)
+{
+    return spread(
+        random_below(2) ? random_tree(depth) : plain_tree(depth - (unsigned)random_below(2)), axes);
+}
+
 /* The edge passes through the cell, as long as `side` has a value at the point. */
 static term random_edge(size_t axes, const double *box)
 {
-    term side = spread(random_tree(2), axes);
+    term side = random_term(2, axes);
     term level = side;
     for (size_t i = 0; i < axes; i++) {
         double share = (double)random_below(9) / 8;
@@ -46,9 +66,9 @@ static term random_edge(size_t axes, const double *box)
 
 static term random_integrand(size_t axes, const double *box)
 {
-    term f = spread(random_tree(3), axes);
+    term f = random_term(3, axes);
     if (random_below(2))
-        return f;
+        return random_below(3) ? f : SQUARE(f);
     term edge = random_edge(axes, box);
     if (!random_below(3))
         edge =
@@ -106,14 +126,18 @@ Test(moments, a_cell_agrees_with_gauss_rules_and_with_its_parts)
     mpfi_t other;
     mpfi_init2(coarse, PRECISION);
     mpfi_init2(other, PRECISION);
-    unsigned rounds = test_rounds(1000);
+    unsigned rounds = test_rounds(4000);
     unsigned compared = 0;
     unsigned sharp = 0;
     for (unsigned round = 0; round < rounds; round++, expressions_renew()) {
         size_t axes = 1 + random_below(MOST_AXES);
         struct cell cell = {.points = {4, 4, 4, 4}, .ellipse = {6, 6, 6, 6}};
-        for (size_t i = 0; i < axes; i++)
-            memcpy(cell.box + 2 * i, (struct range[]){random_box()}, sizeof(struct range));
+        for (size_t i = 0; i < axes; i++) {
+            struct range side =
+                round % 4 < 2 ? random_box() : (struct range){-1, 1 + (double)random_below(2)};
+            cell.box[2 * i] = side.lo;
+            cell.box[2 * i + 1] = side.hi;
+        }
         term integral = integral_over(random_integrand(axes, cell.box), axes, cell.box);
         if (integral->kinds & TERM_BIT(TERM_ZETA))
             continue; /* slow, and like any other function here */
