@@ -4,18 +4,22 @@
 
 #include "base/table.h"
 #include "cluster/exchange.h"
+#include "output/terminal.h"
 #include "work/loans.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <mpi.h>
 
 /* A script may start a different job on each rank, and each must then be done. */
 static bool all_have_one_command(char **words)
 {
-    uint64_t hash = 0;
+    char *folder = get_current_dir_name();
+    uint64_t hash = folder ? hash_text(folder) : 0;
+    free(folder);
     for (char **word = words + 1; *word; word++)
         hash = hash_mix(hash, hash_text(*word));
     uint64_t own[] = {hash, ~hash};
@@ -81,8 +85,11 @@ int launch_run(const struct launch *launch)
     threads = launch->threads ? launch->threads : threads;
     unsigned width = 0;
     MPI_Allreduce(&threads, &width, 1, MPI_UNSIGNED, MPI_SUM, MPI_COMM_WORLD);
-    bool together = all_have_one_command(launch->words) && width > threads;
+    bool together = all_have_one_command(launch->words);
+    if (!together && rank == 0)
+        terminal_say(stderr, "The ranks differ in command or folder, so each works alone.");
     struct crew *crew = crew_create(threads);
+    together = together && width > threads;
     if (together)
         crew_join(crew, width, rank > 0);
     int status = 0;

@@ -133,10 +133,11 @@ void branching_run(struct search *search, struct branching *branching)
 {
     struct arena arena = {0};
     struct grower *grower = grower_create(branching, search->fast, &arena);
-    struct run run = {.search = search,
-                      branching,
-                      grower,
-                      {.search = search, &branch_craft, grower, grower_describe}};
+    struct run run = {
+        .search = search,
+        branching,
+        grower,
+        {.search = search, &branch_craft, grower, grower_describe, grower->judge.model.tape}};
     plant(&run);
     /* Later the tape depends on which units this thread happens to run. */
     double setting_up = 0.05 * (double)grower->judge.model.tape->count;

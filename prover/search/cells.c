@@ -51,7 +51,8 @@ static bool plan_pass(struct passes *p)
     p->sum = (struct gauss_report){.spent = p->sum.spent};
     mpfi_set_prec(p->total, plan.precision + TOTAL_GUARD_BITS);
     mpfi_set_ui(p->total, 0);
-    struct forest forest = {.search = search, &gauss_craft, p->planner, integration_task_describe};
+    struct forest forest = {
+        .search = search, &gauss_craft, p->planner, integration_task_describe, p->q->tape};
     merge(p,
           forest_plant(&forest, CURSOR_OF(plan), CURSOR_OF(root), small ? HUGE_VAL : FIRST_QUOTA));
     while (!forest_is_whole(&forest) && !p->sum.failed) {

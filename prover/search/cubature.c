@@ -40,7 +40,8 @@ static void merge(struct cubature_report *sum, struct cursor bytes)
 static struct pass *run_pass(const struct cubature *c, struct cubature_plan plan)
 {
     struct search *search = c->search;
-    struct forest forest = {.search = search, &cubature_craft, c->scout, integration_task_describe};
+    struct forest forest = {
+        .search = search, &cubature_craft, c->scout, integration_task_describe, c->q->tape};
     struct open_cell root = {0};
     struct cubature_report sum = {0};
     quadrature_whole(c->q, root.box);

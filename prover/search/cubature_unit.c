@@ -143,7 +143,8 @@ static void refine(struct run *run, const struct estimate *whole)
     double lacking = shortfall(run->plan.side, whole);
     if (lacking <= run->plan.allowance) {
         add_leaf(run, whole, lacking);
-    } else if (whole->cell.depth >= DEEPEST_CUT || run->report.failed > 0) {
+    } else if (whole->cell.depth >= DEEPEST_CUT || run->report.failed > 0 ||
+               terms_stopped(run->scout->task.region->terms)) {
         run->report.failed = 1;
     } else if (run->fuel > run->allotment.quota) {
         crop_leave(&run->crop, &whole->cell, open_cell_size(run->scout->task.q), whole->cell.depth);

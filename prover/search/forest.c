@@ -174,6 +174,17 @@ struct cursor forest_plant(struct forest *forest, struct cursor instructions, st
     return report;
 }
 
+/* Some functions have no binary64 code, and go through MPFR lane by lane. */
+static double slowness_of(const struct tape *tape)
+{
+    enum { SLOW_OPERATION = 2000 };
+    size_t slow = 0;
+    for (const struct tape_node *node = tape->nodes; node < tape->nodes + tape->count; node++)
+        slow += node->varies && (node->code.op == ARITH_POLYGAMMA || node->code.op == ARITH_CBRT ||
+                                 (node->code.op >= ARITH_ASINH && node->code.op <= ARITH_ZETA));
+    return 1 + SLOW_OPERATION * (double)slow / (double)tape->count;
+}
+
 static void open_queue(struct forest *forest)
 {
     struct search *search = forest->search;
@@ -181,6 +192,7 @@ static void open_queue(struct forest *forest)
                           .deadline = search->terms->deadline};
     forest->describe(forest->bench, &order.description);
     forest->hash = hash_bytes(search->fast != NULL, cursor_of(order.description));
+    forest->slowness = slowness_of(forest->tape);
     forest->queue = queue_open(search->crew, order);
     bytes_extend(&forest->under_way, MOST_WINDOW * sizeof(struct errand));
 }
@@ -190,8 +202,9 @@ static void send_next(struct forest *forest, struct cursor instructions, size_t 
     struct frontier_item item = frontier_pop(&forest->waiting);
     struct seed *seed = seed_at(forest, item.number);
     bool scarce = frontier_count(&forest->waiting) < window;
-    struct allotment allotment = {fmin(fmax(forest->fuel / QUOTA_GROWTH, LEAST_QUOTA), MOST_QUOTA),
-                                  scarce ? MOST_OFFSHOOTS / 2 : 2, forest->waiting.by_key};
+    double quota =
+        fmin(fmax(forest->fuel / QUOTA_GROWTH, LEAST_QUOTA), MOST_QUOTA / forest->slowness);
+    struct allotment allotment = {quota, scarce ? MOST_OFFSHOOTS / 2 : 2, forest->waiting.by_key};
     struct bytes input = input_of(allotment, instructions, cursor_of(seed->roots));
     uint64_t key = hash_bytes(forest->hash, cursor_of(input));
     struct errand errand = {seed->patch, key, item.key, journal_find(forest->search->journal, key)};

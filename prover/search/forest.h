@@ -25,14 +25,16 @@ void crop_leave(struct crop *crop, const void *root, size_t size, double key);
 void crop_deliver(struct crop *crop, struct allotment allotment, double fuel, struct cursor report,
                   struct spool *output);
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 struct forest {
     struct search *search;
     const struct craft *craft;
     void *bench;
     void (*describe)(const void *bench, struct bytes *description);
+    const struct tape *tape; /* of the bench */
 
-    double fuel; /* of the units taken so far */
+    double slowness; /* of its operations, against those that fuel is counted in */
+    double fuel;     /* of the units taken so far */
     struct frontier waiting;
     struct bytes patches, seeds, spare_seeds, under_way;
     size_t sent, taken;

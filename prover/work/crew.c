@@ -233,18 +233,20 @@ static bool run_lent(struct queue *queue)
     return true;
 }
 
-/* Runs one unit, or sleeps until something changes; a signal's flag must be polled for. */
+/* Runs one unit, or sleeps until something changes; a signal's flag must be polled for. A thread
+ * within a statement has a deadline to keep, and takes on nothing from another. */
 static void help(struct queue *queue)
 {
     struct crew *crew = queue->crew;
-    if (queue->begun < queue->count && !crew_find_waiting(crew, false, true)) {
+    bool free_to_help = queue->order.craft->lengthy;
+    if (queue->begun < queue->count && !(free_to_help && crew_find_waiting(crew, false, true))) {
         run_unit(queue, queue->begun++, true);
-    } else if (!run_lent(queue) && !run_any(crew, false)) {
+    } else if (!run_lent(queue) && !(free_to_help && run_any(crew, false))) {
         double soon = clock_seconds() + 0.1;
         struct timespec until = {(time_t)soon, (long)(1e9 * (soon - (double)(time_t)soon))};
-        crew->idle_openers++;
+        crew->idle_openers += free_to_help;
         pthread_cond_clockwait(&crew->results, &crew->lock, CLOCK_MONOTONIC, &until);
-        crew->idle_openers--;
+        crew->idle_openers -= free_to_help;
     }
 }
 

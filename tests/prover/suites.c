@@ -45,6 +45,18 @@ Test(suites, features)
     assert_all_as_stated("features", 60);
 }
 
+/* Their certificates are too large to commit. */
+Test(suites, the_sharper_constants)
+{
+    static const char *const files[] = {SOURCE_ROOT
+                                        "/certs/coupling-appendix/appendix-sharp.claims",
+                                        SOURCE_ROOT "/certs/coupling-appendix/six-steps.claims"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        EXITS(0, ENCLOSE("prove", files[i], "-o", "sharp.cert", "--timeout", "600"));
+        EXITS(0, CHECKER("sharp.cert", "--claims", files[i]));
+    }
+}
+
 Test(suites, undefined_claims_are_called_so)
 {
     json_t *json =
