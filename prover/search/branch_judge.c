@@ -253,10 +253,11 @@ static unsigned axis_to_cut(const struct batch *batch, unsigned lane)
             best_score = score[i];
         }
     }
-    /* The scores measure the error of the Taylor forms, which matters only once those are the best.
-     */
+    /* The scores measure the error of the Taylor forms. They count for less until those are the
+     * best, and for little where a constraint may be what settles the box. */
+    static const double neglects[2][2] = {{2.5, 16}, {256, 0x1p24}};
     bool forms_lead = batch->rulings[lane].bound > batch->natural.lo[lane];
-    double neglect = forms_lead && (batch->feasible >> lane & 1) ? 0x1p24 : forms_lead ? 16 : 2.5;
+    double neglect = neglects[batch->feasible >> lane & 1][forms_lead];
     return total > 0 && isfinite(total) && share[best] * neglect > share[widest] ? best : widest;
 }
 
