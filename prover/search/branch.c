@@ -4,7 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_QUOTA = 12000, SHARE_AFTER_GIVING_UP = 256 };
+enum {
+    FIRST_QUOTA = 12000,
+    SHARE_AFTER_GIVING_UP = 256,
+    MOST_OVERDRAFT = 16,
+    LARGE_BUDGET = 1000000
+};
 
 struct run {
     struct search *search;
@@ -13,6 +18,7 @@ struct run {
     struct forest forest;
     struct branch_report sum;
     size_t next_descent;
+    double budget, settled_halfway;
 };
 
 static void merge(struct run *run, struct cursor bytes)
@@ -72,6 +78,25 @@ static void grow(struct run *run)
     if (plan.descends)
         run->next_descent = 2 * run->sum.judged;
     merge(run, forest_grow(&run->forest, CURSOR_OF(plan)));
+}
+
+/* When the budget runs out, search tries other ways and then comes back with more. That is a
+ * detour for a large tree that is well on its way, at a steady pace. */
+static bool has_fuel(struct run *run)
+{
+    double given = run->branching->budget;
+    double fuel = run->forest.fuel;
+    double settled = run->sum.settled;
+    if (run->sum.gave_up)
+        return fuel < given / SHARE_AFTER_GIVING_UP;
+    if (fuel < run->budget / 2)
+        run->settled_halfway = settled;
+    if (fuel >= run->budget && given >= LARGE_BUDGET && run->settled_halfway < 0.75 * settled &&
+        fuel < MOST_OVERDRAFT * given * settled) {
+        run->budget *= 2;
+        run->settled_halfway = settled;
+    }
+    return fuel < run->budget;
 }
 
 static void report_progress(const struct run *run)
@@ -138,18 +163,20 @@ void branching_run(struct search *search, struct branching *branching)
         branching,
         grower,
         {.search = search, &branch_craft, grower, grower_describe, grower->judge.model.tape}};
+    run.budget = branching->budget;
     plant(&run);
     /* Later the tape depends on which units this thread happens to run. */
     double setting_up = 0.05 * (double)grower->judge.model.tape->count;
     while (!forest_is_whole(&run.forest) && !run.sum.ended && !terms_stopped(search->terms) &&
-           run.forest.fuel < branching->budget / (run.sum.gave_up ? SHARE_AFTER_GIVING_UP : 1)) {
+           has_fuel(&run)) {
         grow(&run);
         report_progress(&run);
     }
     const struct tree *tree = forest_finish(&run.forest);
     if (run.sum.ended && !search->guessing)
         hunt(&run);
-    spend(search, run.forest.fuel + setting_up);
+    bool overdrawn = run.budget > branching->budget;
+    spend(search, (overdrawn ? branching->budget : run.forest.fuel) + setting_up);
     conclude(&run, tree);
     arena_clear(&arena);
 }

@@ -118,6 +118,18 @@ static size_t best_cut(struct run *run, const struct estimate *whole, struct est
     return best;
 }
 
+unsigned scout_cut(struct scout *scout, struct open_cell cell, struct open_cell halves[2])
+{
+    struct run run = {.scout = scout};
+    struct estimate whole = {.cell = cell};
+    struct estimate parts[2];
+    estimate(&run, &whole, 1);
+    size_t axis = best_cut(&run, &whole, parts);
+    halves[0] = parts[0].cell;
+    halves[1] = parts[1].cell;
+    return (unsigned)axis;
+}
+
 /* How much a cut might gain. If one bound matters, that is mostly its distance from the guess. */
 static double shortfall(double side, const struct estimate *e)
 {

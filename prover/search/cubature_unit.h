@@ -28,4 +28,6 @@ extern const struct craft cubature_craft;
 
 /* The craft's bench. */
 struct scout *scout_create(struct integration_task task);
+/* Returns the best axis, and sets the halves. */
+unsigned scout_cut(struct scout *scout, struct open_cell cell, struct open_cell halves[2]);
 size_t open_cell_size(const struct quadrature *q);

@@ -160,7 +160,7 @@ void decide_statement(const struct document *document, const struct statement *s
                                     .lemma_count = (size_t)(statement - document->statements),
                                     .attempts = none,
                                     .moves = none,
-                                    .passes = none,
+                                    .cubatures = none,
                                     .bounds = none},
                          .statement = statement};
     struct search *search = &d.search;

@@ -52,7 +52,7 @@ struct search {
     const char *obstacle;           /* why a goal failed, for people */
     const struct statement *lemmas; /* the statements before this one */
     size_t lemma_count;
-    struct table attempts, moves, bounds, passes;
+    struct table attempts, moves, bounds, cubatures;
 };
 
 typedef const struct proof *strategy(struct search *search, struct goal goal);

@@ -43,7 +43,6 @@ struct tree *tree_of_text(struct arena *arena, struct cursor text)
 
 struct page {
     FILE *out;
-    const struct tree *tree;
     int indent;
     size_t column;
     bool in_brackets;
@@ -85,12 +84,26 @@ static char next_byte(const struct tree *tree, struct reading *reading)
     return *reading->text.at++;
 }
 
-static void copy_subtree(struct page *page, struct reading *reading)
+static void copy_subtree(struct page *page, const struct tree *tree, struct reading *reading);
+
+static void copy_tree(struct page *page, const struct tree *tree)
 {
-    const struct patch *patches = page->tree->patches;
-    for (char c; (c = next_byte(page->tree, reading)) != '\n';) {
+    struct reading *reading = reallocate(NULL, 1, sizeof *reading);
+    *reading = (struct reading){.text = tree->text};
+    copy_subtree(page, tree, reading);
+    free(reading);
+}
+
+static void copy_subtree(struct page *page, const struct tree *tree, struct reading *reading)
+{
+    const struct patch *patches = tree->patches;
+    for (char c; (c = next_byte(tree, reading)) != '\n';) {
         if (c < 1 || c > MOST_OFFSHOOTS) {
             put(page, c);
+            continue;
+        }
+        if (tree->grafts[c - 1]) {
+            copy_tree(page, tree->grafts[c - 1]);
             continue;
         }
         struct reading **offshoot = &reading->offshoots[c - 1];
@@ -99,7 +112,7 @@ static void copy_subtree(struct page *page, struct reading *reading)
             *offshoot = reallocate(NULL, 1, sizeof **offshoot);
             **offshoot = (struct reading){.unread = patches[patch].text, .patch = patch};
         }
-        copy_subtree(page, *offshoot);
+        copy_subtree(page, tree, *offshoot);
         if (!(*offshoot)->text.left && !(*offshoot)->unread.size) {
             free(*offshoot);
             *offshoot = NULL;
@@ -110,6 +123,6 @@ static void copy_subtree(struct page *page, struct reading *reading)
 void tree_write(FILE *out, const struct tree *tree, int indent)
 {
     fprintf(out, "%*s: ", indent, "");
-    copy_subtree(&(struct page){.out = out, tree, indent}, &(struct reading){.text = tree->text});
+    copy_tree(&(struct page){.out = out, indent}, tree);
     fputc('\n', out);
 }

@@ -18,6 +18,7 @@ struct tree {
     struct cursor text; /* of the first patch */
     const struct patch *patches;
     const struct journal *journal;
+    const struct tree *grafts[MOST_OFFSHOOTS]; /* if set, whole trees in place of offshoots */
 };
 
 void tree_add_node(struct bytes *text, char letter, unsigned index, const double *numbers,
