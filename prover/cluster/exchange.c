@@ -228,7 +228,7 @@ void exchange_run(struct crew *crew, const atomic_bool *finished)
     MPI_Comm_rank(MPI_COMM_WORLD, &exchange.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &exchange.size);
     exchange.lender = exchange.rank == 0;
-    for (long pause = 0; !exchange.stopped && !*finished;) {
+    for (long pause = 0; !exchange.stopped && !(finished && *finished);) {
         bool active = send_results(&exchange, pause);
         ask_if_hungry(&exchange);
         for (struct letter letter; post_receive(exchange.post, &letter); spool_clear(&letter.body))

@@ -3,6 +3,6 @@
 
 #include "cli/launch.h"
 
-/* Lends and borrows until `finished` is set, which only the first rank does; the others then
- * return too. */
+/* Lends and borrows until `finished` is set. Only the first rank has that; the others return
+ * when it does. */
 void exchange_run(struct crew *crew, const atomic_bool *finished);

@@ -98,7 +98,7 @@ int launch_run(const struct launch *launch)
     else if (rank == 0)
         status = lead(launch, crew);
     else
-        exchange_run(crew, &(atomic_bool){false});
+        exchange_run(crew, NULL);
     crew_destroy(crew);
     MPI_Finalize();
     return status;

@@ -43,6 +43,9 @@ struct post *post_open(void)
     return post;
 }
 
+/* The analyser does not know that MPI_Test completes a request. */
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
+
 /* The send is synchronous, so that once it is complete the parcel is no longer on its way. */
 static void send_parcel(struct peer *peer)
 {
@@ -138,3 +141,5 @@ void post_close(struct post *post)
     free(post->peers);
     free(post);
 }
+
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -93,7 +93,7 @@ static size_t best_cut(struct run *run, const struct estimate *whole, struct est
 {
     const struct quadrature *q = run->scout->task.q;
     const double *box = whole->cell.box;
-    struct estimate estimates[2 * MAX_INTEGRAL_AXES];
+    struct estimate estimates[2 * MAX_INTEGRAL_AXES] = {0};
     for (size_t i = 0; i < 2 * q->count; i++) {
         estimates[i].cell = whole->cell;
         estimates[i].cell.depth++;

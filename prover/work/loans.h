@@ -13,7 +13,7 @@ enum appetite { APPETITE_NONE, APPETITE_SHORT, APPETITE_ANY };
 enum appetite crew_appetite(struct crew *crew);
 
 struct loan {
-    uint64_t queue;
+    uint64_t queue; /* its serial */
     size_t number;
     const struct order *order;
     struct cursor input;
@@ -23,5 +23,6 @@ struct loan {
 bool crew_lend(struct crew *crew, enum appetite appetite,
                void (*send)(void *data, const struct loan *loan), void *data);
 /* Takes the output. A unit that is no longer wanted is ignored. */
-void crew_repay(struct crew *crew, uint64_t queue, size_t number, struct spool *output, bool whole);
-bool crew_has_queue(struct crew *crew, uint64_t queue);
+void crew_repay(struct crew *crew, uint64_t serial, size_t number, struct spool *output,
+                bool whole);
+bool crew_has_queue(struct crew *crew, uint64_t serial);
