@@ -78,6 +78,13 @@ static void lend(void *data, const struct loan *loan)
     post_send(exchange->post, letter);
 }
 
+static bool answer(struct exchange *exchange, struct appetite appetite)
+{
+    size_t lent = crew_lend(exchange->crew, appetite, lend, exchange);
+    send_bare(exchange, exchange->asker, (struct heading){LETTER_ANSWER, .number = lent});
+    return lent;
+}
+
 static void end_lendings(struct exchange *exchange)
 {
     for (struct lending **link = &exchange->lendings, *lending; (lending = *link);)
@@ -165,23 +172,20 @@ static bool act_on(struct exchange *exchange, struct letter *letter)
     switch (heading->kind) {
     case LETTER_ASK:
         exchange->asker = letter->rank;
-        if (crew_lend(exchange->crew, (enum appetite)heading->number, lend, exchange))
-            return true;
-        send_bare(exchange, letter->rank, (struct heading){.kind = LETTER_NOTHING});
-        return false;
-    case LETTER_NOTHING:
+        return answer(exchange, (struct appetite){heading->number, heading->flag});
+    case LETTER_ANSWER:
         exchange->asking = false;
-        turn_to_next_lender(exchange);
+        if (!heading->number)
+            turn_to_next_lender(exchange);
         return false;
     case LETTER_QUEUE:
         begin_borrowing(exchange, letter);
         return true;
     case LETTER_UNIT:
-        exchange->asking = false;
         borrow(exchange, letter);
         return true;
     case LETTER_RESULT:
-        crew_repay(exchange->crew, heading->queue, heading->number, &letter->body, heading->whole);
+        crew_repay(exchange->crew, heading->queue, heading->number, &letter->body, heading->flag);
         return true;
     case LETTER_CLOSE:
         end_borrowing(borrowing_for(exchange, letter));
@@ -214,11 +218,12 @@ static bool send_results(struct exchange *exchange, long nanoseconds)
 
 static void ask_if_hungry(struct exchange *exchange)
 {
-    enum appetite appetite = exchange->asking ? APPETITE_NONE : crew_appetite(exchange->crew);
-    if (appetite == APPETITE_NONE)
+    struct appetite appetite = crew_appetite(exchange->crew);
+    if (exchange->asking || !appetite.count)
         return;
     exchange->asking = true;
-    send_bare(exchange, exchange->lender, (struct heading){.kind = LETTER_ASK, .number = appetite});
+    send_bare(exchange, exchange->lender,
+              (struct heading){LETTER_ASK, .number = appetite.count, appetite.for_lengthy});
 }
 
 void exchange_run(struct crew *crew, const atomic_bool *finished)
@@ -230,10 +235,11 @@ void exchange_run(struct crew *crew, const atomic_bool *finished)
     exchange.lender = exchange.rank == 0;
     for (long pause = 0; !exchange.stopped && !(finished && *finished);) {
         bool active = send_results(&exchange, pause);
-        ask_if_hungry(&exchange);
         for (struct letter letter; post_receive(exchange.post, &letter); spool_clear(&letter.body))
             active |= act_on(&exchange, &letter);
+        ask_if_hungry(&exchange);
         end_lendings(&exchange);
+        post_dispatch(exchange.post);
         pause = active ? SHORTEST_PAUSE : pause + SHORTEST_PAUSE;
         pause = pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE;
     }

@@ -1,5 +1,5 @@
-/* A letter goes as parcels of bounded size, the first of which starts with the heading. Each rank
- * has one parcel at a time on its way to each other rank. MPI's errors end the job. */
+/* The letters to a rank are a stream of headings and bodies, which goes in parcels of bounded size,
+ * one at a time. No heading is split. MPI's errors end the job. */
 #include "cluster/post.h"
 
 #include "base/arena.h"
@@ -18,6 +18,7 @@ struct outgoing {
 
 struct peer {
     struct peer *next_busy;
+    bool busy;
     struct outgoing *first, *last;
     struct bytes parcel;
     MPI_Request request;
@@ -29,6 +30,8 @@ struct post {
     struct peer *peers, *busy;
     size_t peer_count;
     struct bytes parcel;
+    struct cursor unread; /* of that parcel */
+    int sender;
 };
 
 struct post *post_open(void)
@@ -46,21 +49,22 @@ struct post *post_open(void)
 /* The analyser does not know that MPI_Test completes a request. */
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
 
-/* The send is synchronous, so that once it is complete the parcel is no longer on its way. */
-static void send_parcel(struct peer *peer)
+static void pack_more(struct peer *peer)
 {
     struct outgoing *out = peer->first;
     size_t size = out->letter.heading.size - out->sent;
     size = size < LARGEST_PARCEL ? size : LARGEST_PARCEL;
-    peer->parcel.size = 0;
     if (!out->begun)
         bytes_add(&peer->parcel, &out->letter.heading, sizeof out->letter.heading);
     if (!spool_read(&out->letter.body, out->sent, bytes_extend(&peer->parcel, size), size))
         MPI_Abort(MPI_COMM_WORLD, 2);
     out->begun = true;
     out->sent += size;
-    MPI_Issend(peer->parcel.data, (int)peer->parcel.size, MPI_BYTE, out->letter.rank, TAG,
-               MPI_COMM_WORLD, &peer->request);
+    if (out->sent == out->letter.heading.size) {
+        peer->first = out->next;
+        spool_clear(&out->letter.body);
+        free(out);
+    }
 }
 
 void post_send(struct post *post, struct letter letter)
@@ -69,59 +73,72 @@ void post_send(struct post *post, struct letter letter)
     struct outgoing *out = reallocate(NULL, 1, sizeof *out);
     letter.heading.size = spool_size(&letter.body);
     *out = (struct outgoing){.letter = letter};
-    if (peer->first) {
-        peer->last = peer->last->next = out;
-        return;
+    *(peer->first ? &peer->last->next : &peer->first) = out;
+    peer->last = out;
+    if (!peer->busy) {
+        peer->next_busy = post->busy;
+        post->busy = peer;
     }
-    peer->first = peer->last = out;
-    peer->next_busy = post->busy;
-    post->busy = peer;
-    send_parcel(peer);
+    peer->busy = true;
 }
 
-static void move_on(struct post *post)
+/* A send is synchronous, so that once it is complete the parcel is no longer on its way. */
+void post_dispatch(struct post *post)
 {
     for (struct peer **link = &post->busy, *peer; (peer = *link);) {
         int complete = 0;
         MPI_Test(&peer->request, &complete, MPI_STATUS_IGNORE);
-        struct outgoing *out = peer->first;
-        if (complete && out->sent == out->letter.heading.size) {
-            peer->first = out->next;
-            spool_clear(&out->letter.body);
-            free(out);
+        peer->busy = !complete || peer->first;
+        if (complete && peer->first) {
+            for (peer->parcel.size = 0; peer->first && peer->parcel.size < LARGEST_PARCEL;)
+                pack_more(peer);
+            MPI_Issend(peer->parcel.data, (int)peer->parcel.size, MPI_BYTE,
+                       (int)(peer - post->peers), TAG, MPI_COMM_WORLD, &peer->request);
         }
-        if (complete && peer->first)
-            send_parcel(peer);
-        if (peer->first)
+        if (peer->busy)
             link = &peer->next_busy;
         else
             *link = peer->next_busy;
     }
 }
 
-bool post_receive(struct post *post, struct letter *letter)
+/* Open MPI looks before it takes in what has come, so one probe may miss a parcel. */
+static bool fetch_parcel(struct post *post)
 {
-    move_on(post);
     int waiting = 0;
     MPI_Status status;
-    MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &waiting, &status);
+    for (int probes = 0; probes < 2 && !waiting; probes++)
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &waiting, &status);
     if (!waiting)
         return false;
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
     post->parcel.size = 0;
-    MPI_Recv(bytes_extend(&post->parcel, (size_t)size), size, MPI_BYTE, status.MPI_SOURCE, TAG,
+    post->sender = status.MPI_SOURCE;
+    MPI_Recv(bytes_extend(&post->parcel, (size_t)size), size, MPI_BYTE, post->sender, TAG,
              MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    struct cursor parcel = cursor_of(post->parcel);
-    struct peer *peer = &post->peers[status.MPI_SOURCE];
-    if (!peer->receiving) {
-        peer->incoming = (struct letter){.rank = status.MPI_SOURCE};
-        cursor_take(&parcel, &peer->incoming.heading, sizeof peer->incoming.heading);
+    post->unread = cursor_of(post->parcel);
+    return true;
+}
+
+bool post_receive(struct post *post, struct letter *letter)
+{
+    while (post->unread.left || fetch_parcel(post)) {
+        struct peer *peer = &post->peers[post->sender];
+        struct letter *incoming = &peer->incoming;
+        if (!peer->receiving) {
+            *incoming = (struct letter){.rank = post->sender};
+            cursor_take(&post->unread, &incoming->heading, sizeof incoming->heading);
+        }
+        struct cursor part =
+            cursor_part(&post->unread, incoming->heading.size - spool_size(&incoming->body));
+        spool_write(&incoming->body, part.at, part.left);
+        peer->receiving = spool_size(&incoming->body) < incoming->heading.size;
+        *letter = *incoming;
+        if (!peer->receiving)
+            return true;
     }
-    spool_write(&peer->incoming.body, parcel.at, parcel.left);
-    peer->receiving = spool_size(&peer->incoming.body) < peer->incoming.heading.size;
-    *letter = peer->incoming;
-    return !peer->receiving;
+    return false;
 }
 
 void post_close(struct post *post)
@@ -130,6 +147,7 @@ void post_close(struct post *post)
     for (int passed = 0; !passed; usleep(PAUSE_MICROSECONDS)) {
         for (struct letter letter; post_receive(post, &letter);)
             spool_clear(&letter.body);
+        post_dispatch(post);
         if (barrier != MPI_REQUEST_NULL)
             MPI_Test(&barrier, &passed, MPI_STATUS_IGNORE);
         else if (!post->busy)

@@ -8,7 +8,8 @@
 /* Both the units and the number under way grow with the tree: little is wasted if it ends early,
  * and a large one keeps many processes busy. */
 enum { LEAST_QUOTA = 4000, MOST_QUOTA = 100000, QUOTA_GROWTH = 64 };
-enum { LEAST_WINDOW = 4, MOST_WINDOW = 1024, WINDOW_GROWTH = 4, WINDOW_GROWTH_BY_KEY = 16 };
+enum { LEAST_WINDOW = 32, MOST_WINDOW = 1024, WINDOW_GROWTH = 4 };
+enum { CAUTION_BY_KEY = 4 }; /* a better value does not reach the units that are under way */
 
 struct hole {
     double key;
@@ -222,8 +223,8 @@ struct cursor forest_grow(struct forest *forest, struct cursor instructions)
     struct journal *journal = forest->search->journal;
     if (!forest->queue)
         open_queue(forest);
-    size_t window = LEAST_WINDOW +
-                    forest->taken / (forest->waiting.by_key ? WINDOW_GROWTH_BY_KEY : WINDOW_GROWTH);
+    size_t window = LEAST_WINDOW + forest->taken / WINDOW_GROWTH;
+    window /= forest->waiting.by_key ? CAUTION_BY_KEY : 1;
     window = window < MOST_WINDOW ? window : MOST_WINDOW;
     while (frontier_count(&forest->waiting) && forest->sent - forest->taken < window)
         send_next(forest, instructions, window);

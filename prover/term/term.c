@@ -180,7 +180,9 @@ void terms_clear(struct terms *terms)
 bool terms_stopped(struct terms *terms)
 {
     if (!terms->exhausted && deadline_passed(&terms->deadline))
-        terms->exhausted = "the time ran out";
+        terms->exhausted = terms->deadline.cancelled && *terms->deadline.cancelled
+                               ? "interrupted"
+                               : "the time ran out";
     return terms->exhausted;
 }
 

@@ -10,6 +10,8 @@
 
 enum { FIRST_CAPACITY = 16 };
 
+static const double patience = 0.1; /* seconds */
+
 unsigned usual_thread_count(void)
 {
     const char *setting = getenv("OMP_NUM_THREADS");
@@ -220,10 +222,12 @@ void queue_put(struct queue *queue, struct bytes input)
     pthread_mutex_unlock(&crew->lock);
 }
 
-/* A short unit is better run twice than waited for, since its borrower may be busy. */
+/* A short unit is better run twice than waited for long, since its borrower may be busy. */
 static bool run_lent(struct queue *queue)
 {
-    if (!queue->lent || (queue->order.craft->lengthy && !deadline_passed(&queue->order.deadline)))
+    bool overdue = queue->order.craft->lengthy ? deadline_passed(&queue->order.deadline)
+                                               : clock_seconds() > queue->last_dealing + patience;
+    if (!queue->lent || !overdue)
         return false;
     size_t number = queue->oldest;
     while (!*queue_slot(queue, number) || (*queue_slot(queue, number))->state != UNIT_LENT)
@@ -242,11 +246,9 @@ static void help(struct queue *queue)
     if (queue->begun < queue->count && !(free_to_help && crew_find_waiting(crew, false, true))) {
         run_unit(queue, queue->begun++, true);
     } else if (!run_lent(queue) && !(free_to_help && run_any(crew, false))) {
-        double soon = clock_seconds() + 0.1;
+        double soon = clock_seconds() + patience;
         struct timespec until = {(time_t)soon, (long)(1e9 * (soon - (double)(time_t)soon))};
-        crew->idle_openers += free_to_help;
         pthread_cond_clockwait(&crew->results, &crew->lock, CLOCK_MONOTONIC, &until);
-        crew->idle_openers -= free_to_help;
     }
 }
 
@@ -267,8 +269,10 @@ bool queue_take(struct queue *queue, struct spool *output)
 void queue_wait(struct queue *queue, size_t most)
 {
     pthread_mutex_lock(&queue->crew->lock);
+    queue->crew->helping_openers += queue->order.craft->lengthy;
     while (queue->unfinished > most)
         help(queue);
+    queue->crew->helping_openers -= queue->order.craft->lengthy;
     pthread_mutex_unlock(&queue->crew->lock);
 }
 

@@ -2,40 +2,49 @@
 
 #include "work/queue.h"
 
+enum { UNITS_AHEAD = 3 };
+
 void crew_join(struct crew *crew, size_t width, bool all_hands)
 {
     crew->width = width;
     crew->most_hands += all_hands;
 }
 
-enum appetite crew_appetite(struct crew *crew)
+struct appetite crew_appetite(struct crew *crew)
 {
     pthread_mutex_lock(&crew->lock);
     size_t waiting = 0;
     for (const struct queue *queue = crew->queues; queue; queue = queue->next)
         waiting += queue->count - queue->begun;
     size_t free_hands = crew->idle_hands + crew->most_hands - crew->hand_count;
-    bool hungry = free_hands + crew->idle_openers + !crew->lengthy_running > waiting;
+    size_t takers = crew->most_hands + crew->helping_openers;
+    size_t room =
+        takers > crew->lengthy_running ? UNITS_AHEAD * (takers - crew->lengthy_running) : 0;
     pthread_mutex_unlock(&crew->lock);
-    return free_hands > waiting ? APPETITE_ANY : hungry ? APPETITE_SHORT : APPETITE_NONE;
+    return (struct appetite){room > waiting ? room - waiting : 0, free_hands > waiting};
 }
 
-bool crew_lend(struct crew *crew, enum appetite appetite,
-               void (*send)(void *data, const struct loan *loan), void *data)
+/* Half of what waits stays, for this crew and for others. */
+size_t crew_lend(struct crew *crew, struct appetite appetite,
+                 void (*send)(void *data, const struct loan *loan), void *data)
 {
     pthread_mutex_lock(&crew->lock);
-    struct queue *queue = appetite == APPETITE_ANY ? crew_find_waiting(crew, true, false) : NULL;
-    if (!queue || !queue->order.craft->make_bench)
-        queue = crew_find_waiting(crew, false, false);
-    if (queue) {
+    struct queue *queue = appetite.for_lengthy ? crew_find_waiting(crew, true, false) : NULL;
+    size_t count = queue && queue->order.craft->make_bench;
+    if (!count && (queue = crew_find_waiting(crew, false, false))) {
+        size_t half = (queue->count - queue->begun + 1) / 2;
+        count = appetite.count < half ? appetite.count : half;
+    }
+    for (size_t i = 0; i < count; i++) {
         struct unit *unit = *queue_slot(queue, queue->begun);
         unit->state = UNIT_LENT;
         queue->lent++;
+        queue->last_dealing = clock_seconds();
         send(data,
              &(struct loan){queue->serial, queue->begun++, &queue->order, cursor_of(unit->input)});
     }
     pthread_mutex_unlock(&crew->lock);
-    return queue;
+    return count;
 }
 
 static struct queue *find_queue(const struct crew *crew, uint64_t serial)
@@ -56,6 +65,7 @@ void crew_repay(struct crew *crew, uint64_t serial, size_t number, struct spool 
         unit->whole = whole;
         *output = (struct spool){0};
         queue->lent--;
+        queue->last_dealing = clock_seconds();
         queue->running++;
         queue_finish(queue, number);
     }

@@ -7,10 +7,14 @@
  * that made the crew will run no units, and one more is started in its place. */
 void crew_join(struct crew *crew, size_t width, bool all_hands);
 
-enum appetite { APPETITE_NONE, APPETITE_SHORT, APPETITE_ANY };
+/* What a crew could take on: one lengthy unit if it has an idle hand, or else so many short ones.
+ * It asks for those ahead of need, to hide the delay. */
+struct appetite {
+    size_t count;
+    bool for_lengthy;
+};
 
-/* What the crew could take on. It asks for one short unit ahead of need, to hide the delay. */
-enum appetite crew_appetite(struct crew *crew);
+struct appetite crew_appetite(struct crew *crew);
 
 struct loan {
     uint64_t queue; /* its serial */
@@ -19,9 +23,9 @@ struct loan {
     struct cursor input;
 };
 
-/* Calls `send`, which must not call the crew, on a unit that waits. False if there is none. */
-bool crew_lend(struct crew *crew, enum appetite appetite,
-               void (*send)(void *data, const struct loan *loan), void *data);
+/* Calls `send`, which must not call the crew, on units that wait. Returns their number. */
+size_t crew_lend(struct crew *crew, struct appetite appetite,
+                 void (*send)(void *data, const struct loan *loan), void *data);
 /* Takes the output. A unit that is no longer wanted is ignored. */
 void crew_repay(struct crew *crew, uint64_t serial, size_t number, struct spool *output,
                 bool whole);

@@ -30,6 +30,7 @@ struct queue {
     struct unit **slots;
     size_t capacity, oldest, begun, count;
     size_t running, lent, unfinished;
+    double last_dealing; /* when a unit was last lent or repaid */
     struct spare_bench *spares;
 };
 
@@ -40,7 +41,8 @@ struct crew {
     uint64_t serials;
     pthread_t *hands;
     unsigned hand_count, most_hands;
-    unsigned idle_hands, idle_openers, lengthy_running;
+    unsigned idle_hands, lengthy_running;
+    unsigned helping_openers; /* of lengthy queues, while they wait */
     size_t width;
     bool disbanded;
 };

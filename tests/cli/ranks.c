@@ -37,6 +37,16 @@ Test(ranks, two_and_four_give_the_output_and_the_certificate_of_a_plain_run)
     }
 }
 
+Test(ranks, proofs_too_large_for_one_message_come_home_whole)
+{
+    const char *claim = "volume(x, y, z in [-1, 1] where x^2 + y^2 + z^2 + x*y*z <= 1) within 6e-4";
+    file_write("a.claims", arena_format(&test_arena, "compute a: %s\ncompute b: %s", claim, claim));
+    EXITS(0, ENCLOSE("prove", "a.claims", "-o", "plain.cert"));
+    cr_assert_gt(strlen(file_read("plain.cert")), 2 << 20);
+    EXITS(0, MPIRUN("3", enclose_program, "prove", "a.claims", "--threads", "1"));
+    EXITS(0, RUN("cmp", "plain.cert", "a.cert"));
+}
+
 Test(ranks, they_accept_and_reject_as_one_checker_does)
 {
     EXITS(0, ENCLOSE("prove", LARGE_CLAIMS, "-o", "a.cert"));

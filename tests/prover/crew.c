@@ -67,9 +67,9 @@ Test(crew, a_loan_is_repaid_or_else_run_at_home)
     struct loan loans[3];
     for (uint64_t i = 0; i < 3; i++) {
         put(queue, i + 2);
-        cr_assert(crew_lend(crew, APPETITE_SHORT, note_loan, &loans[i]));
+        cr_assert_eq(crew_lend(crew, (struct appetite){3, false}, note_loan, &loans[i]), 1);
     }
-    cr_assert_not(crew_lend(crew, APPETITE_ANY, note_loan, loans));
+    cr_assert_eq(crew_lend(crew, (struct appetite){3, true}, note_loan, loans), 0);
     repay(crew, loans[1], 77);
     assert_next_is(queue, 4, true);
     repay(crew, loans[0], 78);
