@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { KEYS = BOX_TESTS * MAX_AXES };
+enum { KEYS = BOX_TESTS * MAX_AXES, OPERATIONS_IN_A_PLAIN_TEST = 128 };
 
 /* The boxes that await one test, until they fill the lanes. After each box come its weights or
  * choices. */
@@ -28,6 +28,7 @@ struct box_walker {
     struct machine *machine;
     struct batch *batches[KEYS];
     size_t sides, stride;
+    double cost; /* of a test, roughly */
     FILE *transcript;
 };
 
@@ -56,6 +57,7 @@ static bool shape_box(const struct walker *walker, const struct tree_node *node,
         shape->subtrees = 2;
         return true;
     }
+    shape->cost = ((const struct box_walker *)walker)->cost;
     if (*moved > 0 && (test == TEST_NARROWED || test == TEST_WEIGHTED))
         return refuse_node(shape,
                            "a face may lie outside the region, so its tests cannot use the facts");
@@ -146,6 +148,9 @@ static struct box_walker *box_walker(const struct box_problem *problem,
     w->sides = 2 * problem->axis_count;
     w->stride = 3 * problem->axis_count + 1 + problem->constraint_count;
     box_model_init(&w->model, &w->problem, arena);
+    scene_sure(w->model.frame.box, problem->claim);
+    size_t operations = w->model.tape->count * (size_t)(problem->precision / BASE_PRECISION);
+    w->cost = 1 + (double)operations / OPERATIONS_IN_A_PLAIN_TEST;
     w->machine = machine_create(w->model.tape, arena, fast, problem->precision);
     w->walker = (struct walker){.rule = &rule, w->machine, w->sides + 1};
     return w;

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { LONGEST_UNIT = 1 << 17, UNITS_FOR_EACH_THREAD = 8 };
+enum { LONGEST_UNIT = 1 << 17, UNITS_FOR_EACH_THREAD = 64 };
 
 struct desk {
     const struct document *document;

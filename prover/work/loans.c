@@ -2,7 +2,7 @@
 
 #include "work/queue.h"
 
-enum { UNITS_AHEAD = 3 };
+enum { UNITS_AHEAD = 3, LENGTHY_SHARES = 8, MOST_LENGTHY = 31 };
 
 void crew_join(struct crew *crew, size_t width, bool all_hands)
 {
@@ -24,13 +24,17 @@ struct appetite crew_appetite(struct crew *crew)
     return (struct appetite){room > waiting ? room - waiting : 0, free_hands > waiting};
 }
 
-/* Half of what waits stays, for this crew and for others. */
+/* Lengthy units go one at a time unless very many wait. Of short ones, half stay for others. */
 size_t crew_lend(struct crew *crew, struct appetite appetite,
                  void (*send)(void *data, const struct loan *loan), void *data)
 {
     pthread_mutex_lock(&crew->lock);
     struct queue *queue = appetite.for_lengthy ? crew_find_waiting(crew, true, false) : NULL;
-    size_t count = queue && queue->order.craft->make_bench;
+    size_t count = 0;
+    if (queue && queue->order.craft->make_bench) {
+        size_t share = (queue->count - queue->begun) / (LENGTHY_SHARES * crew->width);
+        count = 1 + (share < MOST_LENGTHY ? share : MOST_LENGTHY);
+    }
     if (!count && (queue = crew_find_waiting(crew, false, false))) {
         size_t half = (queue->count - queue->begun + 1) / 2;
         count = appetite.count < half ? appetite.count : half;

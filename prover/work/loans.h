@@ -7,7 +7,7 @@
  * that made the crew will run no units, and one more is started in its place. */
 void crew_join(struct crew *crew, size_t width, bool all_hands);
 
-/* What a crew could take on: one lengthy unit if it has an idle hand, or else so many short ones.
+/* What a crew could take on: lengthy units if it has an idle hand, or else so many short ones.
  * It asks for those ahead of need, to hide the delay. */
 struct appetite {
     size_t count;
