@@ -21,7 +21,7 @@ void interval_unpack(mpfi_ptr x, struct cursor *in)
     mpfr_strtofr(&x->right, comma + 1, NULL, 0, MPFR_RNDU);
 }
 
-void region_pack(struct bytes *out, const struct region *region)
+static void region_pack(struct bytes *out, const struct region *region)
 {
     terms_pack(out, region->variables, region->variable_count);
     terms_pack(out, region->facts, region->fact_count);
@@ -32,7 +32,8 @@ static void release_terms(void *terms)
     terms_clear(terms);
 }
 
-struct region *region_unpack(struct cursor *in, struct deadline deadline, struct arena *arena)
+static struct region *region_unpack(struct cursor *in, struct deadline deadline,
+                                    struct arena *arena)
 {
     struct terms *terms = ARENA_NEW(arena, struct terms, 1);
     terms_init(terms, NULL);
@@ -46,6 +47,21 @@ struct region *region_unpack(struct cursor *in, struct deadline deadline, struct
                                         .variable_count = variables.count,
                                         .fact_count = facts.count},
                        arena);
+}
+
+void head_problem_pack(struct bytes *out, struct head_problem problem)
+{
+    region_pack(out, problem.region);
+    terms_pack(out, &problem.head, 1);
+    bytes_add_number(out, (uint64_t)problem.precision);
+}
+
+struct head_problem head_problem_unpack(struct cursor in, struct deadline deadline,
+                                        struct arena *arena)
+{
+    struct region *region = region_unpack(&in, deadline, arena);
+    term head = terms_unpack(region->terms, &in).items[0];
+    return (struct head_problem){region, head, (long)cursor_number(&in)};
 }
 
 /* The places of all its terms. */

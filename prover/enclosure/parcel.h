@@ -1,4 +1,4 @@
-/* Intervals, regions and problems as bytes, from which another thread or process builds its own. */
+/* Intervals and problems as bytes, from which another thread or process builds its own. */
 #pragma once
 
 #include "base/bytes.h"
@@ -8,9 +8,17 @@ void interval_pack(struct bytes *out, mpfi_srcptr x);
 /* Rounds outward. */
 void interval_unpack(mpfi_ptr x, struct cursor *in);
 
-void region_pack(struct bytes *out, const struct region *region);
+/* An integral or a sum, to be enclosed throughout a region. */
+struct head_problem {
+    struct region *region;
+    term head;
+    long precision;
+};
+
+void head_problem_pack(struct bytes *out, struct head_problem problem);
 /* In a new store of terms, which the arena owns. */
-struct region *region_unpack(struct cursor *in, struct deadline deadline, struct arena *arena);
+struct head_problem head_problem_unpack(struct cursor in, struct deadline deadline,
+                                        struct arena *arena);
 
 void box_problem_pack(struct bytes *out, const struct box_problem *problem);
 /* Likewise. */

@@ -3,7 +3,7 @@
 #include "enclosure/parcel.h"
 #include "exact/domain.h"
 #include "exact/expand.h"
-#include "term/pack.h"
+#include "term/substitute.h"
 
 #include <stdlib.h>
 
@@ -17,15 +17,16 @@ struct summation {
     slot index, counts, sum, defined;
 };
 
-static struct summation *prepare(struct region *region, term sum, const struct arithmetic *fast,
-                                 long precision, struct arena *arena)
+static struct summation *prepare(struct head_problem problem, const struct arithmetic *fast,
+                                 struct arena *arena)
 {
+    struct region *region = problem.region;
     struct terms *terms = region->terms;
     struct tape *tape = tape_create(terms, arena);
     struct summation *s = ARENA_NEW(arena, struct summation, 1);
-    s->machine = machine_create(tape, arena, fast, precision);
+    s->machine = machine_create(tape, arena, fast, problem.precision);
     term k = term_variable(terms, "index of a sum", true);
-    term f = head_operand(terms, TERM_SUM, term_open(terms, sum->arg[0], k));
+    term f = head_operand(terms, TERM_SUM, term_open(terms, problem.head->arg[0], k));
     struct scene *scene = scene_create(tape, region_scene(region, tape), k);
     s->index = tape_input(tape);
     s->counts = tape_input(tape);
@@ -91,10 +92,8 @@ static bool add_block(void *bench, struct cursor input, struct spool *output)
 static void *make_summation(const struct order *order, struct crew *crew, struct arena *arena)
 {
     (void)crew;
-    struct cursor description = cursor_of(order->description);
-    struct region *region = region_unpack(&description, order->deadline, arena);
-    term sum = terms_unpack(region->terms, &description).items[0];
-    return prepare(region, sum, order->fast, (long)cursor_number(&description), arena);
+    return prepare(head_problem_unpack(cursor_of(order->description), order->deadline, arena),
+                   order->fast, arena);
 }
 
 const struct craft summand_craft = {.make_bench = make_summation, .run = add_block};
@@ -137,11 +136,10 @@ bool summation_enclose(struct region *region, term sum, const struct arithmetic 
         last - first > MOST_SUMMANDS / weight)
         return false;
     struct arena scratch = {0};
-    struct summation *s = prepare(region, sum, fast, precision, &scratch);
+    struct head_problem problem = {region, sum, precision};
+    struct summation *s = prepare(problem, fast, &scratch);
     struct order order = {&summand_craft, s, .fast = fast, .deadline = region->terms->deadline};
-    region_pack(&order.description, region);
-    terms_pack(&order.description, &sum, 1);
-    bytes_add_number(&order.description, (uint64_t)precision);
+    head_problem_pack(&order.description, problem);
     struct queue *queue = queue_open(crew, order);
     long lanes = s->machine->arithmetic->lanes;
     bool added =

@@ -6,7 +6,6 @@
 #include "kernel/transcript.h"
 #include "kernel/tree_walk.h"
 #include "term/build.h"
-#include "term/pack.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,9 +24,7 @@ struct batch {
 /* A place is a box. */
 struct cell_walker {
     struct walker walker;
-    struct region *region;
-    term integral;
-    long precision;
+    struct head_problem problem;
     struct quadrature q;
     struct batch batches[CELL_GAUSS];
     mpfi_t sum, total; /* over the piece in hand; over the pieces gathered so far */
@@ -90,7 +87,7 @@ static void run_batch(struct cell_walker *w, enum cell_rule rule)
 static void add_gauss_cell(struct cell_walker *w, const struct tree_node *node, const double *box,
                            size_t line)
 {
-    struct terms *terms = w->region->terms;
+    struct terms *terms = w->problem.region->terms;
     struct cell cell = {.rule = CELL_GAUSS};
     memcpy(cell.box, box, w->walker.place_size * sizeof *box);
     for (size_t i = 0; i < w->q.count; i++) {
@@ -146,10 +143,7 @@ static void gather_cells(struct walker *walker, struct cursor result)
 
 static void describe_cells(const struct walker *walker, struct bytes *description)
 {
-    const struct cell_walker *w = (const struct cell_walker *)walker;
-    region_pack(description, w->region);
-    terms_pack(description, &w->integral, 1);
-    bytes_add_number(description, (uint64_t)w->precision);
+    head_problem_pack(description, ((const struct cell_walker *)walker)->problem);
 }
 
 static void release_sums(void *walker)
@@ -160,14 +154,15 @@ static void release_sums(void *walker)
 }
 
 /* NULL if a range is infinite, or there are too many. */
-static struct cell_walker *cell_walker(struct region *region, term integral, long precision,
-                                       const struct arithmetic *fast, struct arena *arena)
+static struct cell_walker *cell_walker(struct head_problem problem, const struct arithmetic *fast,
+                                       struct arena *arena)
 {
     static const struct tree_rule rule = {&cell_piece_craft, describe_cells, shape_cell,
                                           add_cell,          finish_cells,   gather_cells};
     struct cell_walker *w = ARENA_NEW(arena, struct cell_walker, 1);
-    *w = (struct cell_walker){.region = region, .integral = integral, .precision = precision};
-    if (!quadrature_init(&w->q, region, integral, arena))
+    long precision = problem.precision;
+    w->problem = problem;
+    if (!quadrature_init(&w->q, problem.region, problem.head, arena))
         return NULL;
     quadrature_prepare(&w->q, arena, fast, precision);
     w->walker = (struct walker){.rule = &rule, w->q.machine, 2 * w->q.count};
@@ -182,10 +177,8 @@ static struct cell_walker *cell_walker(struct region *region, term integral, lon
 static void *make_cell_walker(const struct order *order, struct crew *crew, struct arena *arena)
 {
     (void)crew;
-    struct cursor description = cursor_of(order->description);
-    struct region *region = region_unpack(&description, order->deadline, arena);
-    term integral = terms_unpack(region->terms, &description).items[0];
-    return cell_walker(region, integral, (long)cursor_number(&description), order->fast, arena);
+    return cell_walker(head_problem_unpack(cursor_of(order->description), order->deadline, arena),
+                       order->fast, arena);
 }
 
 const struct craft cell_piece_craft = {.make_bench = make_cell_walker, .run = walk_piece};
@@ -205,8 +198,8 @@ bool total_within(struct application *step, mpfi_srcptr total, term lo, term hi)
 static bool integrate(struct application *step, struct bounds b, long precision, term *gauss_sums)
 {
     struct arena arena = {0};
-    struct cell_walker *w =
-        cell_walker(step->goal.region, b.subject, precision, step->fast, &arena);
+    struct cell_walker *w = cell_walker(
+        (struct head_problem){step->goal.region, b.subject, precision}, step->fast, &arena);
     bool good = w || refuse(step, "a range is infinite, or there are too many");
     if (w) {
         double root[2 * MAX_INTEGRAL_AXES];

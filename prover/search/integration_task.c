@@ -1,7 +1,6 @@
 #include "search/integration_task.h"
 
 #include "enclosure/parcel.h"
-#include "term/pack.h"
 
 struct integration_task integration_task(struct region *region, term integral,
                                          const struct arithmetic *fast, struct arena *arena)
@@ -11,16 +10,16 @@ struct integration_task integration_task(struct region *region, term integral,
                                      quadrature_init(q, region, integral, arena) ? q : NULL, fast};
 }
 
+/* Each unit is told its own precision. */
 void integration_task_describe(const void *task, struct bytes *description)
 {
-    region_pack(description, ((const struct integration_task *)task)->region);
-    terms_pack(description, &((const struct integration_task *)task)->integral, 1);
+    const struct integration_task *own = task;
+    head_problem_pack(description, (struct head_problem){own->region, own->integral, 0});
 }
 
 struct integration_task integration_task_of(const struct order *order, struct arena *arena)
 {
-    struct cursor description = cursor_of(order->description);
-    struct region *region = region_unpack(&description, order->deadline, arena);
-    return integration_task(region, terms_unpack(region->terms, &description).items[0], order->fast,
-                            arena);
+    struct head_problem problem =
+        head_problem_unpack(cursor_of(order->description), order->deadline, arena);
+    return integration_task(problem.region, problem.head, order->fast, arena);
 }
