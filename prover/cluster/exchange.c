@@ -9,7 +9,7 @@
 #include <time.h>
 
 /* MPI has no way to wait that does not spin, and this thread shares a core with the work. */
-enum { SHORTEST_PAUSE = 100000, LONGEST_PAUSE = 2000000, SECOND = 1000000000 };
+enum { SHORTEST_PAUSE = 400000, LONGEST_PAUSE = 2000000, SECOND = 1000000000 };
 
 /* A queue of which another rank has the description. */
 struct lending {

@@ -10,7 +10,7 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-static const double patience = 0.1; /* seconds */
+static const double patience = 0.3; /* seconds */
 
 unsigned usual_thread_count(void)
 {
