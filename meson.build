@@ -91,6 +91,8 @@ endif
 libenclose = shared_library('enclose', library_sources,
   c_args: version_argument,
   include_directories: includes, dependencies: shared_libraries, link_with: prover_library,
+  link_args: '-Wl,--version-script=' + meson.project_source_root() / library_exports,
+  link_depends: library_exports,
   version: meson.project_version(), install: true)
 install_headers(library_header)
 import('pkgconfig').generate(name: 'enclose', libraries: ['-L${libdir}', '-lenclose'],
