@@ -74,7 +74,7 @@ enclose_check = executable('enclose-check', enclose_check_main, launch_source,
   install: true)
 
 # Under mpirun, each program gives way to its copy here.
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+mpi = dependency('ompi-c', required: get_option('mpi'))
 rank_programs = []
 if mpi.found()
   cluster_library = static_library('enclose-cluster', cluster_sources, loan_sources,
