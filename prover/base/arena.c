@@ -58,6 +58,11 @@ char *arena_copy(struct arena *arena, const char *text, size_t length)
     return memcpy(arena_allocate(arena, length + 1, 1), text, length);
 }
 
+char *arena_keep(struct arena *arena, const char *text)
+{
+    return text ? arena_copy(arena, text, strlen(text)) : NULL;
+}
+
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     va_list again;

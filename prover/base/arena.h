@@ -25,6 +25,8 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
     } while (0)
 
 char *arena_copy(struct arena *arena, const char *text, size_t length);
+/* A copy of the whole text, or NULL for NULL. */
+char *arena_keep(struct arena *arena, const char *text);
 char *arena_format(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments)

@@ -1,6 +1,7 @@
 /* When long work must stop: a time, or a request from outside. */
 #pragma once
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -11,3 +12,5 @@ struct deadline {
 
 double clock_seconds(void);
 bool deadline_passed(const struct deadline *deadline);
+/* Waits on the condition, for so many seconds at most. */
+void wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);

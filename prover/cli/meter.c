@@ -6,12 +6,11 @@
 #include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { TICK_NANOSECONDS = 200000000, SECOND = 1000000000, USUAL_COLUMNS = 80 };
+enum { USUAL_COLUMNS = 80 };
 
-static const double quiet_seconds = 0.5;
+static const double quiet_seconds = 0.5, tick_seconds = 0.2;
 
 struct meter {
     const struct agenda *agenda;
@@ -76,11 +75,7 @@ static void *keep_drawing(void *argument)
     while (!meter->stopped) {
         if (clock_seconds() > first)
             draw(meter);
-        struct timespec next;
-        clock_gettime(CLOCK_MONOTONIC, &next);
-        next.tv_sec += (next.tv_nsec + TICK_NANOSECONDS) / SECOND;
-        next.tv_nsec = (next.tv_nsec + TICK_NANOSECONDS) % SECOND;
-        pthread_cond_clockwait(&meter->wake, &meter->lock, CLOCK_MONOTONIC, &next);
+        wait_at_most(&meter->wake, &meter->lock, tick_seconds);
     }
     pthread_mutex_unlock(&meter->lock);
     return NULL;

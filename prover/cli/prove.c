@@ -44,18 +44,13 @@ static const char *load_and_record(const struct loader *loader, struct arena *ar
     return disk_loader.load(&disk_loader, arena, key, path, size, error);
 }
 
-static void release_document(void *document)
-{
-    document_clear(document);
-}
-
 static bool load_documents(struct run *run)
 {
     struct loader loader = {load_and_record, run};
     for (size_t i = 0; i < run->options->operand_count; i++) {
         struct job *job = &run->jobs[i];
         job->path = run->options->operands[i];
-        arena_defer(&run->arena, release_document, &job->input.document);
+        document_clear_with(&run->arena, &job->input.document);
         if (!input_load(&job->input, job->path, &loader, run->error))
             return false;
     }

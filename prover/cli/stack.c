@@ -36,18 +36,10 @@ static void *call_and_tidy(void *data)
 
 void call_on_large_stack(void *(*function)(void *), void *argument)
 {
-    if (enlarge_own_stack()) {
-        function(argument);
-        return;
-    }
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_t thread;
     struct call call = {function, argument};
-    if (pthread_create(&thread, &attributes, call_and_tidy, &call) == 0)
+    if (!enlarge_own_stack() && start_large_thread(&thread, call_and_tidy, &call) == 0)
         pthread_join(thread, NULL);
     else
         function(argument);
-    pthread_attr_destroy(&attributes);
 }

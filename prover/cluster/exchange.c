@@ -6,10 +6,9 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* MPI has no way to wait that does not spin, and this thread shares a core with the work. */
-enum { SHORTEST_PAUSE = 400000, LONGEST_PAUSE = 2000000, SECOND = 1000000000 };
+static const double shortest_pause = 0.0004, longest_pause = 0.002; /* seconds */
 
 /* A queue of which another rank has the description. */
 struct lending {
@@ -197,15 +196,11 @@ static bool act_on(struct exchange *exchange, struct letter *letter)
 }
 
 /* Waits for results, for so long at most, and sends them. Returns whether there were any. */
-static bool send_results(struct exchange *exchange, long nanoseconds)
+static bool send_results(struct exchange *exchange, double seconds)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (until.tv_nsec + nanoseconds) / SECOND;
-    until.tv_nsec = (until.tv_nsec + nanoseconds) % SECOND;
     pthread_mutex_lock(&exchange->lock);
-    if (!exchange->results.size && nanoseconds)
-        pthread_cond_clockwait(&exchange->wake, &exchange->lock, CLOCK_MONOTONIC, &until);
+    if (!exchange->results.size && seconds > 0)
+        wait_at_most(&exchange->wake, &exchange->lock, seconds);
     struct bytes results = exchange->results;
     exchange->results = (struct bytes){0};
     pthread_mutex_unlock(&exchange->lock);
@@ -233,15 +228,14 @@ void exchange_run(struct crew *crew, const atomic_bool *finished)
     MPI_Comm_rank(MPI_COMM_WORLD, &exchange.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &exchange.size);
     exchange.lender = exchange.rank == 0;
-    for (long pause = 0; !exchange.stopped && !(finished && *finished);) {
+    for (double pause = 0; !exchange.stopped && !(finished && *finished);) {
         bool active = send_results(&exchange, pause);
         for (struct letter letter; post_receive(exchange.post, &letter); spool_clear(&letter.body))
             active |= act_on(&exchange, &letter);
         ask_if_hungry(&exchange);
         end_lendings(&exchange);
         post_dispatch(exchange.post);
-        pause = active ? SHORTEST_PAUSE : pause + SHORTEST_PAUSE;
-        pause = pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE;
+        pause = active ? shortest_pause : fmin(pause + shortest_pause, longest_pause);
     }
     for (int rank = 1; exchange.rank == 0 && rank < exchange.size; rank++)
         send_bare(&exchange, rank, (struct heading){.kind = LETTER_STOP});

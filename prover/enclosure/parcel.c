@@ -13,12 +13,15 @@ void interval_pack(struct bytes *out, mpfi_srcptr x)
     mpfr_free_str(text);
 }
 
-void interval_unpack(mpfi_ptr x, struct cursor *in)
+void interval_add_packed(mpfi_ptr total, struct cursor in)
 {
-    const char *text = cursor_text(in);
+    mpfi_t part;
+    mpfi_init2(part, mpfi_get_prec(total));
     char *comma = NULL;
-    mpfr_strtofr(&x->left, text, &comma, 0, MPFR_RNDD);
-    mpfr_strtofr(&x->right, comma + 1, NULL, 0, MPFR_RNDU);
+    mpfr_strtofr(&part->left, cursor_text(&in), &comma, 0, MPFR_RNDD);
+    mpfr_strtofr(&part->right, comma + 1, NULL, 0, MPFR_RNDU);
+    mpfi_add(total, total, part);
+    mpfi_clear(part);
 }
 
 static void region_pack(struct bytes *out, const struct region *region)

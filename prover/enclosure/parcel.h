@@ -5,8 +5,8 @@
 #include "enclosure/boxes.h"
 
 void interval_pack(struct bytes *out, mpfi_srcptr x);
-/* Rounds outward. */
-void interval_unpack(mpfi_ptr x, struct cursor *in);
+/* Adds such an interval to the total, rounding outward. */
+void interval_add_packed(mpfi_ptr total, struct cursor in);
 
 /* An integral or a sum, to be enclosed throughout a region. */
 struct head_problem {

@@ -101,8 +101,6 @@ const struct craft summand_craft = {.make_bench = make_summation, .run = add_blo
 static bool add_blocks(struct queue *queue, size_t window, long length, long first, long last,
                        mpfi_ptr total)
 {
-    mpfi_t part;
-    mpfi_init2(part, mpfi_get_prec(total));
     mpfi_set_ui(total, 0);
     bool added = true;
     for (size_t under_way = 0; added && (first <= last || under_way); under_way--) {
@@ -113,14 +111,10 @@ static bool add_blocks(struct queue *queue, size_t window, long length, long fir
             queue_put(queue, block);
         }
         struct spool output;
-        if ((added = queue_take(queue, &output))) {
-            struct cursor result = spool_load(&output);
-            interval_unpack(part, &result);
-            mpfi_add(total, total, part);
-        }
+        if ((added = queue_take(queue, &output)))
+            interval_add_packed(total, spool_load(&output));
         spool_clear(&output);
     }
-    mpfi_clear(part);
     return added;
 }
 

@@ -133,12 +133,7 @@ static void finish_cells(struct walker *walker, struct bytes *result)
 
 static void gather_cells(struct walker *walker, struct cursor result)
 {
-    struct cell_walker *w = (struct cell_walker *)walker;
-    mpfi_t sum;
-    mpfi_init2(sum, mpfi_get_prec(w->total));
-    interval_unpack(sum, &result);
-    mpfi_add(w->total, w->total, sum);
-    mpfi_clear(sum);
+    interval_add_packed(((struct cell_walker *)walker)->total, result);
 }
 
 static void describe_cells(const struct walker *walker, struct bytes *description)

@@ -103,7 +103,7 @@ static bool accept_result(struct walk *walk, struct spool *output, bool whole)
     const char *refusal = whole && result.left ? cursor_text(&result) : "a piece was not checked";
     size_t line = cursor_number(&result);
     if (refusal)
-        refuse(step, arena_format(step->goal.region->arena, "%s", refusal));
+        refuse(step, arena_keep(step->goal.region->arena, refusal));
     else if (walk->walker->rule->gather)
         walk->walker->rule->gather(walk->walker, result);
     if (refusal && line)

@@ -3,12 +3,6 @@
 #include "kernel/replay.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static const char *keep(struct harvest *harvest, const char *text)
-{
-    return text ? arena_copy(&harvest->arena, text, strlen(text)) : NULL;
-}
 
 static void keep_finding(struct harvest *harvest, struct enclose_result *result,
                          const struct finding *finding)
@@ -17,15 +11,15 @@ static void keep_finding(struct harvest *harvest, struct enclose_result *result,
     harvest->tally.statements[standing]++;
     result->verdict = verdict_name(finding->verdict);
     result->as_stated = standing == STANDING_AS_STATED;
-    result->lower = keep(harvest, finding->lower);
-    result->upper = keep(harvest, finding->upper);
-    result->reason = keep(harvest, finding->reason);
+    result->lower = arena_keep(&harvest->arena, finding->lower);
+    result->upper = arena_keep(&harvest->arena, finding->upper);
+    result->reason = arena_keep(&harvest->arena, finding->reason);
     result->seconds = finding->seconds;
 
     struct enclose_binding *witness = NULL;
     for (size_t i = 0; i < finding->witness_count; i++) {
-        struct enclose_binding binding = {keep(harvest, finding->witness[i].name),
-                                          keep(harvest, finding->witness[i].value)};
+        struct enclose_binding binding = {arena_keep(&harvest->arena, finding->witness[i].name),
+                                          arena_keep(&harvest->arena, finding->witness[i].value)};
         ARENA_PUSH(&harvest->arena, witness, result->witness_count, binding);
     }
     result->witness = witness;
@@ -35,10 +29,10 @@ void harvest_finding(struct harvest *harvest, const struct statement *statement,
                      const struct finding *finding)
 {
     bool assumed = statement->kind == STATEMENT_ASSUME;
-    struct enclose_result result = {.name = keep(harvest, statement->name),
-                                    .statement =
-                                        keep(harvest, assumed ? statement->note : statement->text),
-                                    .verdict = assumed ? "assumed" : "omitted"};
+    struct enclose_result result = {
+        .name = arena_keep(&harvest->arena, statement->name),
+        .statement = arena_keep(&harvest->arena, assumed ? statement->note : statement->text),
+        .verdict = assumed ? "assumed" : "omitted"};
     if (finding)
         keep_finding(harvest, &result, finding);
     ARENA_PUSH(&harvest->arena, harvest->results, harvest->count, result);

@@ -32,9 +32,6 @@ static void *call_with_defaults(void *argument)
 /* A thread of its own is outside the caller's MPFR settings. */
 int isolate_call(void (*work)(void *), void *argument)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation); /* it uses this frame */
 
@@ -45,12 +42,11 @@ int isolate_call(void (*work)(void *), void *argument)
     pthread_sigmask(SIG_SETMASK, &signals, &mask);
     struct call call = {work, argument};
     pthread_t thread;
-    int fault = pthread_create(&thread, &attributes, call_with_defaults, &call);
+    int fault = start_large_thread(&thread, call_with_defaults, &call);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     if (!fault)
         pthread_join(thread, NULL);
 
     pthread_setcancelstate(cancellation, NULL);
-    pthread_attr_destroy(&attributes);
     return fault;
 }

@@ -26,18 +26,13 @@ static const char *load_next(const struct loader *loader, struct arena *arena, c
     return text;
 }
 
-static void release_document(void *document)
-{
-    document_clear(document);
-}
-
 struct document *document_unpack(struct cursor *in, struct arena *arena)
 {
     struct document *document = ARENA_NEW(arena, struct document, 1);
     size_t file_count = cursor_number(in);
     bool loaded = document_load(document, "the main file", &(struct loader){load_next, in},
                                 &(struct diagnostic){0});
-    arena_defer(arena, release_document, document);
+    document_clear_with(arena, document);
     return loaded && document->file_count == file_count ? document : NULL;
 }
 
@@ -56,12 +51,6 @@ void finding_pack(struct bytes *out, const struct finding *finding)
     }
 }
 
-static const char *kept_text(struct cursor *in, struct arena *arena)
-{
-    const char *text = cursor_text(in);
-    return text ? arena_copy(arena, text, strlen(text)) : NULL;
-}
-
 struct finding finding_unpack(struct cursor *in, const struct statement *statement,
                               struct arena *arena)
 {
@@ -70,11 +59,11 @@ struct finding finding_unpack(struct cursor *in, const struct statement *stateme
     const char **texts[] = {&finding.lower, &finding.upper, &finding.reason, &finding.detail,
                             &finding.arithmetic};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        *texts[i] = kept_text(in, arena);
+        *texts[i] = arena_keep(arena, cursor_text(in));
     for (size_t left = cursor_number(in); left && in->left; left--) {
-        const char *name = kept_text(in, arena);
+        const char *name = arena_keep(arena, cursor_text(in));
         ARENA_PUSH(arena, finding.witness, finding.witness_count,
-                   ((struct binding){name, kept_text(in, arena)}));
+                   ((struct binding){name, arena_keep(arena, cursor_text(in))}));
     }
     return finding;
 }

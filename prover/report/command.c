@@ -84,11 +84,6 @@ static const char *load_file(const struct loader *loader, struct arena *arena, c
     return input->contents.text;
 }
 
-static void release_document(void *document)
-{
-    document_clear(document);
-}
-
 static bool plan_output(struct run *run, struct destination *destination, const char *name)
 {
     if (!destination_plan(destination, name, &run->arena, run->error))
@@ -118,7 +113,7 @@ static bool prepare_input(struct run *run, size_t index)
     const char *name = options->operand_count == 1
                            ? arena_format(&run->arena, "%s.cert", options->output)
                            : arena_format(&run->arena, "%s.%zu.cert", options->output, index + 1);
-    arena_defer(&run->arena, release_document, &input->document);
+    document_clear_with(&run->arena, &input->document);
     return document_load(&input->document, input->path, &(struct loader){load_file, input},
                          run->error) &&
            plan_output(run, &input->certificate, name);

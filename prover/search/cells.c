@@ -23,12 +23,8 @@ static void merge(struct passes *p, struct cursor bytes)
 {
     struct gauss_report report = {.trouble = NAN, .failed = true};
     if (bytes.left) {
-        mpfi_t part;
-        mpfi_init2(part, mpfi_get_prec(p->total));
         cursor_take(&bytes, &report, sizeof report);
-        interval_unpack(part, &bytes);
-        mpfi_add(p->total, p->total, part);
-        mpfi_clear(part);
+        interval_add_packed(p->total, bytes);
     }
     p->sum.cells += report.cells;
     p->sum.volume += report.volume;

@@ -271,11 +271,6 @@ static const char *failing_rows(struct search *search, const struct statement *s
     return rows;
 }
 
-static const char *kept(struct arena *arena, const char *text)
-{
-    return text ? arena_format(arena, "%s", text) : NULL;
-}
-
 void explain_verdict(struct search *search, const struct proof *proof, bool in_detail,
                      struct arena *arena, struct finding *finding)
 {
@@ -286,13 +281,13 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
     search->effort = 0;
     search->progress = NULL;
     if (finding->verdict == VERDICT_UNDEFINED)
-        finding->reason = kept(arena, reason_undefined(search, p, proof));
+        finding->reason = arena_keep(arena, reason_undefined(search, p, proof));
     if (finding->verdict == VERDICT_PROVED && p->kind == TERM_FORALL &&
         region_shows(open_ranges(search, nowhere, p->arg[0]).region, terms->falsity,
                      BASE_PRECISION))
         finding->reason = "true only because its range is empty";
     if (finding->verdict == VERDICT_REFUTED)
-        finding->reason = kept(arena, failing_rows(search, finding->statement));
+        finding->reason = arena_keep(arena, failing_rows(search, finding->statement));
     if (!in_detail || finding->reason || finding->verdict == VERDICT_COMPUTED)
         return;
     bool refuted = finding->verdict == VERDICT_REFUTED;
@@ -304,7 +299,7 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
     if (nearest)
         detail = arena_format(search->arena, "%s%sthe bound holds with %s", detail ? detail : "",
                               detail ? "; " : "", nearest);
-    finding->detail = terms->exhausted ? NULL : kept(arena, detail);
+    finding->detail = terms->exhausted ? NULL : arena_keep(arena, detail);
 }
 
 void explain_undecided(struct search *search, const char *obstacle, struct proved_bounds bounds,

@@ -36,7 +36,7 @@ uint64_t hash_bytes(uint64_t hash, struct cursor bytes)
 void make_folder_of(const char *path)
 {
     struct arena arena = {0};
-    (void)mkdir(dirname(arena_format(&arena, "%s", path)), ACCESSPERMS);
+    (void)mkdir(dirname(arena_keep(&arena, path)), ACCESSPERMS);
     arena_clear(&arena);
 }
 

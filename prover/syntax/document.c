@@ -281,6 +281,16 @@ void document_clear(struct document *document)
     terms_clear(&document->terms);
 }
 
+static void release_document(void *document)
+{
+    document_clear(document);
+}
+
+void document_clear_with(struct arena *arena, struct document *document)
+{
+    arena_defer(arena, release_document, document);
+}
+
 static bool same_token(struct token a, struct token b)
 {
     size_t length = (size_t)(a.end - a.start);

@@ -74,6 +74,8 @@ bool document_load(struct document *document, const char *path, const struct loa
 bool document_from_formula(struct document *document, const char *formula,
                            struct diagnostic *error);
 void document_clear(struct document *document);
+/* Does that when the arena is cleared. */
+void document_clear_with(struct arena *arena, struct document *document);
 
 /* Whether both have the same files with the same tokens. If not, says where `a` first differs. */
 bool document_same(const struct document *a, const struct document *b, struct diagnostic *error);

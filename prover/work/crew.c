@@ -3,7 +3,6 @@
 #include <locale.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include <mpfr.h>
@@ -11,6 +10,16 @@
 enum { FIRST_CAPACITY = 16 };
 
 static const double patience = 0.3; /* seconds */
+
+int start_large_thread(pthread_t *thread, void *(*function)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int fault = pthread_create(thread, &attributes, function, argument);
+    pthread_attr_destroy(&attributes);
+    return fault;
+}
 
 unsigned usual_thread_count(void)
 {
@@ -165,17 +174,13 @@ static void hire(struct crew *crew)
 {
     struct hiring *hiring = reallocate(NULL, 1, sizeof *hiring);
     *hiring = (struct hiring){crew, uselocale(NULL)};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    if (pthread_create(&crew->hands[crew->hand_count], &attributes, serve, hiring) == 0) {
+    if (start_large_thread(&crew->hands[crew->hand_count], serve, hiring) == 0) {
         crew->hand_count++;
         crew->idle_hands++;
     } else {
         crew->most_hands = crew->hand_count;
         free(hiring);
     }
-    pthread_attr_destroy(&attributes);
 }
 
 struct queue *queue_open(struct crew *crew, struct order order)
@@ -246,9 +251,7 @@ static void help(struct queue *queue)
     if (queue->begun < queue->count && !(free_to_help && crew_find_waiting(crew, false, true))) {
         run_unit(queue, queue->begun++, true);
     } else if (!run_lent(queue) && !(free_to_help && run_any(crew, false))) {
-        double soon = clock_seconds() + patience;
-        struct timespec until = {(time_t)soon, (long)(1e9 * (soon - (double)(time_t)soon))};
-        pthread_cond_clockwait(&crew->results, &crew->lock, CLOCK_MONOTONIC, &until);
+        wait_at_most(&crew->results, &crew->lock, patience);
     }
 }
 

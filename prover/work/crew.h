@@ -25,6 +25,9 @@ struct craft {
     bool (*run)(void *bench, struct cursor input, struct spool *output);
 };
 
+/* As pthread_create, with a stack of STACK_BYTES. */
+int start_large_thread(pthread_t *thread, void *(*function)(void *), void *argument);
+
 /* One for each core that the process may use, or OMP_NUM_THREADS. */
 unsigned usual_thread_count(void);
 
