@@ -1,0 +1,11 @@
+search_sources += files(
+  'comparison.c',
+  'identities.c',
+  'inequality.c',
+  'linear.c',
+  'pieces.c',
+  'polynomials.c',
+  'reshape.c',
+  'slope.c',
+  'summands.c',
+)

@@ -1,0 +1,5 @@
+search_sources += files(
+  'germ.c',
+  'scales.c',
+  'tails.c',
+)

@@ -1,0 +1,5 @@
+search_sources += files(
+  'chains.c',
+  'distances.c',
+  'layout.c',
+)

@@ -1,0 +1,5 @@
+search_sources += files(
+  'derivatives.c',
+  'shapes.c',
+  'totals.c',
+)

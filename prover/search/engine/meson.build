@@ -1,0 +1,17 @@
+search_sources += files(
+  'constructs.c',
+  'decide.c',
+  'engine.c',
+  'explain.c',
+  'folding.c',
+  'frontier.c',
+  'journal.c',
+  'numbers.c',
+  'proof.c',
+  'proof_text.c',
+  'ranges.c',
+  'trace.c',
+  'tree.c',
+  'tree_builder.c',
+  'undecided.c',
+)

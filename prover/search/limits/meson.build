@@ -1,0 +1,6 @@
+search_sources += files(
+  'divergence.c',
+  'interchange.c',
+  'limits.c',
+  'partial_sums.c',
+)

@@ -1,0 +1,11 @@
+search_sources += files(
+  'descent.c',
+  'induction.c',
+  'inductive_step.c',
+  'invariants.c',
+  'limits.c',
+  'recurrences.c',
+  'script.c',
+  'sequences.c',
+  'terms.c',
+)

@@ -1,0 +1,4 @@
+search_sources += files(
+  'extrema.c',
+  'spectra.c',
+)

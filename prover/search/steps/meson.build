@@ -1,0 +1,8 @@
+search_sources += files(
+  'extremes.c',
+  'integrals.c',
+  'passes.c',
+  'prime_witness.c',
+  'series.c',
+  'steps.c',
+)
