@@ -9,6 +9,7 @@ checker_sources = files(
   'arith/interval.c',
   'arith/precise.c',
   'arith/quantile.c',
+  'arith/rounding.c',
   'arith/special.c',
   'arith/zeta.c',
   'base/arena.c',

@@ -1,6 +1,8 @@
 /* Sums, products, quotients and powers of intervals, with correctly rounded ends. */
 #include "checker/arith/interval.h"
 
+#include <stdlib.h>
+
 typedef int (*real_operation)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 
 void interval_whole(mpfi_ptr out)
@@ -125,18 +127,30 @@ void interval_div(mpfi_ptr out, mpfi_srcptr a, mpfi_srcptr b)
     divide_ends(&out->right, most, sign_of(most) >= 0 ? &b->left : &b->right, MPFR_RNDU);
 }
 
+/* MPFR's general power is slow, and these can start from an exact square. */
+static int power_of_end(mpfr_ptr out, mpfr_srcptr x, unsigned long n, mpfr_rnd_t direction)
+{
+    if (n == 2)
+        return mpfr_sqr(out, x, direction);
+    if (n > 4 || n < 2 || !mpfr_regular_p(x) || labs(mpfr_get_exp(x)) > 1 << 20)
+        return mpfr_pow_ui(out, x, n, direction);
+    MPFR_DECL_INIT(square, 2 * mpfr_get_prec(x));
+    mpfr_sqr(square, x, direction);
+    return n == 3 ? mpfr_mul(out, square, x, direction) : mpfr_sqr(out, square, direction);
+}
+
 void interval_power(mpfi_ptr out, mpfi_srcptr a, unsigned long n)
 {
-    if (n % 2 == 0) {
+    if (n % 2 == 0 && sign_of(&a->left) < 0) {
         interval_abs(out, a);
         a = out;
     }
     if (interval_is_point(a)) {
-        interval_close(out, mpfr_pow_ui(&out->left, &a->left, n, MPFR_RNDD) != 0);
+        interval_close(out, power_of_end(&out->left, &a->left, n, MPFR_RNDD) != 0);
         return;
     }
-    mpfr_pow_ui(&out->left, &a->left, n, MPFR_RNDD);
-    mpfr_pow_ui(&out->right, &a->right, n, MPFR_RNDU);
+    power_of_end(&out->left, &a->left, n, MPFR_RNDD);
+    power_of_end(&out->right, &a->right, n, MPFR_RNDU);
 }
 
 /* Adds sign |x|^y to `out`, for x in a and y in b. At zero and infinite ends mpfr_pow gives the
@@ -147,10 +161,10 @@ static void include_powers(mpfi_ptr out, int sign, mpfi_srcptr a, mpfi_srcptr b)
     INTERVAL(range, interval_precision(out));
     interval_abs(base, a);
     if (interval_is_point(base) && interval_is_point(b))
-        interval_close(range, mpfr_pow(&range->left, &base->left, &b->left, MPFR_RNDD) != 0);
+        interval_close(range, rounded_power(&range->left, &base->left, &b->left, MPFR_RNDD) != 0);
     else
-        corners(range, mpfr_pow, base, mpfr_cmp_ui(&base->left, 1), mpfr_cmp_ui(&base->right, 1),
-                b);
+        corners(range, rounded_power, base, mpfr_cmp_ui(&base->left, 1),
+                mpfr_cmp_ui(&base->right, 1), b);
     if (sign < 0)
         interval_negate(range);
     interval_include(out, range);

@@ -1,4 +1,4 @@
-/* Functions of one interval whose shape is known, from MPFR's correctly rounded values. */
+/* Functions of one interval whose shape is known, from correctly rounded values. */
 #include "checker/arith/interval.h"
 
 enum {
@@ -6,44 +6,41 @@ enum {
     LARGEST_PERIODIC_EXPONENT = 1 << 14,
 };
 
-typedef int (*real_function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
-
 static const struct monotone {
-    real_function f;
     double from, to; /* the domain */
     bool open, decreasing, even;
 } monotone[ARITH_OPS] = {
-    [ARITH_FLOOR] = {.f = mpfr_rint_floor, .from = -INFINITY, .to = INFINITY},
-    [ARITH_SQRT] = {.f = mpfr_sqrt, .from = 0, .to = INFINITY},
-    [ARITH_CBRT] = {.f = mpfr_cbrt, .from = -INFINITY, .to = INFINITY},
-    [ARITH_EXP] = {.f = mpfr_exp, .from = -INFINITY, .to = INFINITY},
-    [ARITH_EXPM1] = {.f = mpfr_expm1, .from = -INFINITY, .to = INFINITY},
-    [ARITH_LOG] = {.f = mpfr_log, .from = 0, .to = INFINITY, .open = true},
-    [ARITH_LOG1P] = {.f = mpfr_log1p, .from = -1, .to = INFINITY, .open = true},
-    [ARITH_ASIN] = {.f = mpfr_asin, .from = -1, .to = 1},
-    [ARITH_ACOS] = {.f = mpfr_acos, .from = -1, .to = 1, .decreasing = true},
-    [ARITH_ATAN] = {.f = mpfr_atan, .from = -INFINITY, .to = INFINITY},
-    [ARITH_SINH] = {.f = mpfr_sinh, .from = -INFINITY, .to = INFINITY},
-    [ARITH_COSH] = {.f = mpfr_cosh, .from = -INFINITY, .to = INFINITY, .even = true},
-    [ARITH_TANH] = {.f = mpfr_tanh, .from = -INFINITY, .to = INFINITY},
-    [ARITH_ASINH] = {.f = mpfr_asinh, .from = -INFINITY, .to = INFINITY},
-    [ARITH_ACOSH] = {.f = mpfr_acosh, .from = 1, .to = INFINITY},
-    [ARITH_ATANH] = {.f = mpfr_atanh, .from = -1, .to = 1, .open = true},
+    [ARITH_FLOOR] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_SQRT] = {.from = 0, .to = INFINITY},
+    [ARITH_CBRT] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_EXP] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_EXPM1] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_LOG] = {.from = 0, .to = INFINITY, .open = true},
+    [ARITH_LOG1P] = {.from = -1, .to = INFINITY, .open = true},
+    [ARITH_ASIN] = {.from = -1, .to = 1},
+    [ARITH_ACOS] = {.from = -1, .to = 1, .decreasing = true},
+    [ARITH_ATAN] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_SINH] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_COSH] = {.from = -INFINITY, .to = INFINITY, .even = true},
+    [ARITH_TANH] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_ASINH] = {.from = -INFINITY, .to = INFINITY},
+    [ARITH_ACOSH] = {.from = 1, .to = INFINITY},
+    [ARITH_ATANH] = {.from = -1, .to = 1, .open = true},
 };
 
-static void interval_at(mpfi_ptr out, real_function f, mpfr_srcptr x)
+static void interval_at(mpfi_ptr out, enum arith_op op, mpfr_srcptr x)
 {
-    interval_close(out, f(&out->left, x, MPFR_RNDD) != 0);
+    interval_close(out, rounded_value(&out->left, op, x, MPFR_RNDD) != 0);
 }
 
-static void between(mpfi_ptr out, real_function f, mpfr_srcptr least, mpfr_srcptr most)
+static void between(mpfi_ptr out, enum arith_op op, mpfr_srcptr least, mpfr_srcptr most)
 {
     if (mpfr_equal_p(least, most)) {
-        interval_at(out, f, least);
+        interval_at(out, op, least);
         return;
     }
-    f(&out->left, least, MPFR_RNDD);
-    f(&out->right, most, MPFR_RNDU);
+    rounded_value(&out->left, op, least, MPFR_RNDD);
+    rounded_value(&out->right, op, most, MPFR_RNDU);
 }
 
 /* Cuts x at an end of the domain, which lies below (side -1) or above it. False if none is left. */
@@ -64,6 +61,11 @@ static bool clip(mpfi_ptr x, double end, int side, bool open)
 void interval_monotone(mpfi_ptr out, enum arith_op op, mpfi_srcptr a)
 {
     const struct monotone *shape = &monotone[op];
+    bool inside = isinf(shape->from) || sign_of(&a->left) > 0;
+    if (inside && shape->from <= 0 && isinf(shape->to) && !shape->even) {
+        between(out, op, &a->left, &a->right);
+        return;
+    }
     INTERVAL(x, interval_precision(a));
     if (shape->even)
         interval_abs(x, a);
@@ -73,22 +75,18 @@ void interval_monotone(mpfi_ptr out, enum arith_op op, mpfi_srcptr a)
     if (!clip(x, shape->from, -1, shape->open) || !clip(x, shape->to, 1, shape->open))
         interval_whole(out);
     else if (shape->decreasing)
-        between(out, shape->f, &x->right, &x->left);
+        between(out, op, &x->right, &x->left);
     else
-        between(out, shape->f, &x->left, &x->right);
+        between(out, op, &x->left, &x->right);
 }
 
 /* Encloses cos x or sin x, and returns k modulo 4 such that k pi/2 <= x <= (k + 1) pi/2. */
 static unsigned wave_at(mpfi_ptr out, bool cosine, mpfr_srcptr x)
 {
-    MPFR_DECL_INIT(other, interval_precision(out));
-    mpfr_ptr sin_x = cosine ? other : &out->left;
-    mpfr_ptr cos_x = cosine ? &out->left : other;
-    mpfr_sin_cos(sin_x, cos_x, x, MPFR_RNDD);
+    bool other = rounded_wave(&out->left, cosine, x);
+    bool own = sign_of(&out->left) >= 0;
     interval_close(out, !mpfr_zero_p(x)); /* both are irrational at any other rational */
-    if (sign_of(sin_x) >= 0)
-        return sign_of(cos_x) >= 0 ? 0 : 1;
-    return sign_of(cos_x) >= 0 ? 3 : 2;
+    return (cosine ? other : own) ? own != other : 2U + (own != other);
 }
 
 static bool reducible(mpfr_srcptr x)
@@ -101,7 +99,7 @@ static bool reducible(mpfr_srcptr x)
  * says that a holds a multiple of pi/2 that is k modulo 4; only at 0 may an end go unreported. */
 static unsigned turning_points(mpfi_ptr out, bool cosine, mpfi_srcptr a)
 {
-    MPFR_DECL_INIT(width, 32);
+    MPFR_DECL_INIT(width, interval_precision(a));
     mpfr_sub(width, &a->right, &a->left, MPFR_RNDD);
     if (mpfr_cmp_ui(width, 7) >= 0 || !reducible(&a->left) || !reducible(&a->right))
         return 15;
@@ -130,7 +128,7 @@ void interval_periodic(mpfi_ptr out, enum arith_op op, mpfi_srcptr a)
         if (points & (1U << 1 | 1U << 3))
             interval_whole(out);
         else
-            between(out, mpfr_tan, &a->left, &a->right);
+            between(out, op, &a->left, &a->right);
         return;
     }
     if (points & 1U << (cosine ? 0 : 1))
@@ -143,7 +141,7 @@ void interval_periodic(mpfi_ptr out, enum arith_op op, mpfi_srcptr a)
 static int xlogx_at(mpfi_ptr out, mpfr_srcptr x)
 {
     INTERVAL(logarithm, interval_precision(out) + GUARD_BITS);
-    interval_at(logarithm, mpfr_log, x);
+    interval_at(logarithm, ARITH_LOG, x);
     interval_mul(out, POINT(x), logarithm);
     return (mpfr_cmp_si(&logarithm->left, -1) > 0) - (mpfr_cmp_si(&logarithm->right, -1) < 0);
 }

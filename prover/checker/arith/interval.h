@@ -52,6 +52,13 @@ void interval_div(mpfi_ptr out, mpfi_srcptr a, mpfi_srcptr b);
 void interval_pow(mpfi_ptr out, mpfi_srcptr a, mpfi_srcptr b);
 void interval_power(mpfi_ptr out, mpfi_srcptr a, unsigned long n);
 
+/* rounding.c: as MPFR's functions, with the same results. */
+int rounded_value(mpfr_ptr out, enum arith_op op, mpfr_srcptr x, mpfr_rnd_t direction);
+int rounded_power(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t direction);
+/* Rounds cos x or sin x down, and returns whether the other is at least 0. */
+bool rounded_wave(mpfr_ptr out, bool cosine, mpfr_srcptr x);
+void rounding_free_cache(void);
+
 /* elementary.c */
 void interval_monotone(mpfi_ptr out, enum arith_op op, mpfi_srcptr a);
 void interval_periodic(mpfi_ptr out, enum arith_op op, mpfi_srcptr a);

@@ -1,15 +1,25 @@
 /* The register file of the MPFI back end. */
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "checker/arith/special.h"
 #include "checker/base/arena.h"
+
+/* Where a register's value came from, and when, on a clock that counts the writes. */
+struct origin {
+    struct instruction step;
+    uint64_t computed, changed; /* `computed` is 0 unless the step gave the value */
+    double lo, hi;              /* lo is NaN unless the value was loaded from these */
+};
 
 /* The digits of the ends lie in the arena and never move, so intervals can trade places. */
 struct registers {
     struct arena digits;
     mpfr_prec_t precision;
     mpfi_ptr values;
+    struct origin *origins;
+    uint64_t clock;
     size_t count, capacity;
     mpfi_t result, product;
 };
@@ -43,7 +53,11 @@ static void reserve(struct registers *registers, size_t count)
     if (count > registers->capacity) {
         registers->capacity = count + count / 2 + 8;
         registers->values = reallocate(registers->values, registers->capacity, sizeof(mpfi_t));
+        registers->origins =
+            reallocate(registers->origins, registers->capacity, sizeof(struct origin));
     }
+    for (size_t i = registers->count; i < count; i++)
+        registers->origins[i] = (struct origin){.lo = NAN};
     initialise(registers, registers->values + registers->count, count - registers->count);
     registers->count = count;
 }
@@ -54,6 +68,7 @@ static void destroy(struct registers *registers)
         return;
     arena_clear(&registers->digits);
     free(registers->values);
+    free(registers->origins);
     free(registers);
 }
 
@@ -61,6 +76,12 @@ static void execute(struct registers *registers, struct instruction step)
 {
     mpfi_ptr values = registers->values;
     mpfi_ptr out = &values[step.out];
+    if (step.op <= ARITH_DIV && step.out != step.a && step.out != step.b) {
+        static void (*const algebra[])(mpfi_ptr, mpfi_srcptr, mpfi_srcptr) = {
+            interval_add, interval_sub, interval_mul, interval_div};
+        algebra[step.op](out, &values[step.a], &values[step.b]);
+        return;
+    }
     if (step.op == ARITH_MUL_ADD) {
         interval_mul(registers->product, &values[step.a], &values[step.b]);
         interval_add(out, registers->product, &values[step.c]);
@@ -88,15 +109,55 @@ static void execute(struct registers *registers, struct instruction step)
     *registers->result = spare;
 }
 
+/* The time at which an operand last changed. */
+static uint64_t last_change(const struct origin *origins, const struct instruction *step)
+{
+    uint64_t last = step->op == ARITH_PI ? 0 : origins[step->a].changed;
+    if (step->op <= ARITH_SELECT && origins[step->b].changed > last)
+        last = origins[step->b].changed;
+    if (step->op >= ARITH_MUL_ADD && step->op <= ARITH_SELECT && origins[step->c].changed > last)
+        last = origins[step->c].changed;
+    return last;
+}
+
+/* A step is skipped if its register holds the result of that same step, and no operand has changed
+ * since. Neighbouring boxes differ in few axes, and a truth value seldom changes at all. */
 static void run(struct registers *registers, const struct instruction *code, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        execute(registers, code[i]);
+    for (const struct instruction *step = code; step < code + count; step++) {
+        struct origin *origin = &registers->origins[step->out];
+        bool again = origin->computed && !memcmp(&origin->step, step, sizeof *step);
+        if (again && last_change(registers->origins, step) < origin->computed)
+            continue;
+        mpfr_srcptr end = &registers->values[step->out].left;
+        bool was_zero = mpfr_zero_p(end);
+        execute(registers, *step);
+        origin->computed = ++registers->clock;
+        bool truth = step->op == ARITH_LESS || step->op == ARITH_AT_MOST;
+        if (!again || !truth || was_zero != mpfr_zero_p(end))
+            origin->changed = origin->computed;
+        if (!again) {
+            origin->step = *step;
+            origin->lo = NAN;
+        }
+    }
+}
+
+/* The register, which the caller is about to write. */
+static mpfi_ptr overwrite(struct registers *registers, uint32_t to)
+{
+    registers->origins[to] = (struct origin){.changed = ++registers->clock, .lo = NAN};
+    return &registers->values[to];
 }
 
 static void load(struct registers *registers, uint32_t to, const double *lo, const double *hi)
 {
-    interval_from_doubles(&registers->values[to], *lo, *hi);
+    struct origin *origin = &registers->origins[to];
+    if (origin->lo == *lo && origin->hi == *hi)
+        return;
+    interval_from_doubles(overwrite(registers, to), *lo, *hi);
+    origin->lo = *lo;
+    origin->hi = *hi;
 }
 
 static void read_doubles(const struct registers *registers, uint32_t from, double *lo, double *hi)
@@ -106,13 +167,13 @@ static void read_doubles(const struct registers *registers, uint32_t from, doubl
 
 static void load_rational(struct registers *registers, uint32_t to, mpq_srcptr value)
 {
-    interval_from_rational(&registers->values[to], value);
+    interval_from_rational(overwrite(registers, to), value);
 }
 
 static void load_lane(struct registers *registers, uint32_t to, unsigned lane, mpfi_srcptr value)
 {
     (void)lane;
-    interval_import(&registers->values[to], value);
+    interval_import(overwrite(registers, to), value);
 }
 
 static void read_lane(const struct registers *registers, uint32_t from, unsigned lane,
@@ -124,6 +185,7 @@ static void read_lane(const struct registers *registers, uint32_t from, unsigned
 
 void arith_free_caches(void)
 {
+    rounding_free_cache();
     flint_cleanup();
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
 }

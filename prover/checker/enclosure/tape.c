@@ -114,9 +114,40 @@ static slot shortcut(struct tape *tape, enum arith_op op, slot a, slot b, slot c
     }
 }
 
+/* What `a` is the negative of, or 0. */
+static slot negated(const struct tape *tape, slot a)
+{
+    return tape->nodes[a].code.op == ARITH_NEG ? tape->nodes[a].code.a : 0;
+}
+
+/* Moves a sign outward, until a sum takes it in. Rounding is symmetric, so no result changes. */
+static slot without_sign(struct tape *tape, enum arith_op op, slot a, slot b)
+{
+    slot minus_a = negated(tape, a);
+    slot minus_b = op <= ARITH_DIV ? negated(tape, b) : 0;
+    switch (op) {
+    case ARITH_ADD:
+        return minus_b ? OP2(SUB, a, minus_b) : minus_a ? OP2(SUB, b, minus_a) : 0;
+    case ARITH_SUB:
+        return minus_b ? OP2(ADD, a, minus_b) : minus_a ? OP1(NEG, OP2(ADD, minus_a, b)) : 0;
+    case ARITH_MUL:
+    case ARITH_DIV:
+        return minus_b   ? OP1(NEG, tape_op(tape, op, a, minus_b, 0))
+               : minus_a ? OP1(NEG, tape_op(tape, op, minus_a, b, 0))
+                         : 0;
+    case ARITH_POWER:
+        return minus_a && b % 2 == 0 ? OP2(POWER, minus_a, b) : 0;
+    case ARITH_ABS:
+        return minus_a ? OP1(ABS, minus_a) : 0;
+    default:
+        return 0;
+    }
+}
+
 slot tape_op(struct tape *tape, enum arith_op op, slot a, slot b, slot c)
 {
     slot known = shortcut(tape, op, a, b, c);
+    known = known ? known : without_sign(tape, op, a, b);
     if (known)
         return known;
     bool swap = a > b && (op == ARITH_ADD || op == ARITH_MUL);

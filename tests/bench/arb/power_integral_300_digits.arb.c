@@ -1,0 +1,25 @@
+/* power_integral_300_digits.claims by Arb. Exits 0 if the enclosure is at most 1e-300 wide. */
+#include <acb_calc.h>
+#include <acb_hypgeom.h>
+
+enum { PREC = 1017, GOAL = 1003 };
+
+static int integrand(acb_ptr r, const acb_t z, void *param, slong order, slong prec)
+{
+    acb_pow_analytic(r, z, z, order != 0, prec);
+    return 0;
+}
+
+int main(void)
+{
+    acb_ptr r = _acb_vec_init(3);
+    mag_t tolerance;
+    mag_init(tolerance);
+    mag_set_ui_2exp_si(tolerance, 1, -GOAL);
+    acb_set_si(r + 1, 1);
+    acb_set_si(r + 2, 2);
+    acb_calc_integrate(r, integrand, NULL, r + 1, r + 2, GOAL, tolerance, NULL, PREC);
+    arb_printn(acb_realref(r), 20, 0);
+    flint_printf("\n");
+    return mag_cmp_2exp_si(arb_radref(acb_realref(r)), -998) > 0;
+}

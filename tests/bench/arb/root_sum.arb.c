@@ -1,0 +1,19 @@
+/* root_sum.claims by Arb. Exits 0 if the enclosure is at most 1e-9 wide. */
+#include <arb_hypgeom.h>
+
+enum { PREC = 56 };
+
+int main(void)
+{
+    arb_t r, t;
+    arb_init(r);
+    arb_init(t);
+    for (ulong k = 1; k <= 1000000; k++) {
+        arb_sqrt_ui(t, k, PREC);
+        arb_div_ui(t, t, k * k + 1, PREC);
+        arb_add(r, r, t, PREC);
+    }
+    arb_printn(r, 20, 0);
+    flint_printf("\n");
+    return mag_cmp_2exp_si(arb_radref(r), -31) > 0;
+}
