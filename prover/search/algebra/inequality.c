@@ -77,15 +77,28 @@ static struct result cut_through_point(const struct task *task)
     return question ? cut_at(task->search, task->goal, question) : NOT_APPLICABLE;
 }
 
-static struct result prove_near_ends(const struct task *task)
+typedef struct result end_prover(struct search *search, struct goal goal, term x, bool upper);
+
+/* At each end of a range on which the task's point lies. */
+static struct result prove_at_ends(const struct task *task, end_prover *how)
 {
     struct search *search = task->search;
     struct result result = NOT_APPLICABLE;
     for (const struct pin *p = task->point; p; p = p->next)
         for (unsigned upper = 0; upper < 2 && worth_going_on(search, result); upper++)
             if (constant_end(search, task->goal.region, p->variable, upper).value == p->value)
-                result = prove_near_end(search, task->goal, p->variable, upper);
+                result = how(search, task->goal, p->variable, upper);
     return result;
+}
+
+static struct result prove_near_ends(const struct task *task)
+{
+    return prove_at_ends(task, prove_near_end);
+}
+
+static struct result prove_by_contacts(const struct task *task)
+{
+    return prove_at_ends(task, prove_by_contact);
 }
 
 static bool has_several_variables(const struct task *task)
@@ -151,6 +164,11 @@ static bool has_no_gamma(const struct task *task)
     return !(task->goal.claim->functions & FUNCTION_BIT(GAMMA));
 }
 
+static bool has_gamma(const struct task *task)
+{
+    return !has_no_gamma(task);
+}
+
 /* In many variables an earlier claim has many instances, most of them false. */
 static struct result prove_briefly_by_lemmas(struct search *search, struct goal goal)
 {
@@ -199,9 +217,11 @@ static const struct strategy exact_strategies[] = {
     {"one side", is_inequation, 0, .run = prove_one_side},
     {"cut at the point", has_one_variable, 0, .run_on = cut_through_point, .final = true},
     {"cut at the point", has_several_variables, 0, .run_on = cut_through_point},
+    {"contact at an end", has_gamma, 0, .run_on = prove_by_contacts},
     {"logarithms", NULL, RESHAPING_FUEL, .run = prove_by_logarithms},
     {"squares", has_no_gamma, RESHAPING_FUEL, .run = prove_by_squares},
     {"series at an end", NULL, 0, .run_on = prove_near_ends},
+    {"contact at an end", has_no_gamma, 0, .run_on = prove_by_contacts},
     {"squares", NULL, RESHAPING_FUEL, .run = prove_by_squares},
     {"common factors", NULL, RESHAPING_FUEL, .run = prove_by_factors},
     {"monotony", NULL, RESHAPING_FUEL, .run = prove_by_slope},

@@ -8,4 +8,5 @@ search_sources += files(
   'reshape.c',
   'slope.c',
   'summands.c',
+  'tangent.c',
 )

@@ -3,6 +3,8 @@
 
 #include "checker/exact/normal.h"
 
+enum { MOST_PRODUCTS = 150000 };
+
 term compared(struct terms *terms, term model, term a, term b)
 {
     return term_binary(terms, model->kind, a, b);
@@ -29,12 +31,36 @@ static int sign_of_atom(struct search *search, struct goal goal, struct factor f
     return 0;
 }
 
+/* Works out the normal forms of t's parts, as long as the products of monomials that this takes
+ * are within the allowance. A region holds on to all of them. */
+static bool expands_within(struct algebra *algebra, term t, double *allowance)
+{
+    if (t->kind < TERM_ADD || (t->kind > TERM_POW && t->kind != TERM_NEG) ||
+        table_get(&algebra->forms, t, 0).pointer)
+        return true;
+    double counts[] = {1, 1};
+    for (unsigned i = 0; i < t->arity; i++) {
+        if (!expands_within(algebra, t->arg[i], allowance))
+            return false;
+        counts[i] = (double)normal_form(algebra, t->arg[i]).count;
+    }
+    long exponent = 0;
+    if (t->kind == TERM_POW && term_to_long(t->arg[1], &exponent) && exponent > 1)
+        counts[1] = counts[0] * (double)(exponent - 1);
+    *allowance -= t->kind == TERM_MUL || t->kind == TERM_POW ? counts[0] * counts[1]
+                                                             : (counts[0] + counts[1]) / 8;
+    return *allowance >= 0;
+}
+
 bool factor_margin(struct search *search, struct goal goal, struct factored *factored)
 {
     struct terms *terms = search->terms;
     struct algebra *algebra = region_algebra(goal.region);
     struct monomial content;
-    struct polynomial form = normal_form(algebra, SUB(goal.claim->arg[1], goal.claim->arg[0]));
+    term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
+    if (!expands_within(algebra, margin, &(double){MOST_PRODUCTS}))
+        return false;
+    struct polynomial form = normal_form(algebra, margin);
     algebra->overflow = false;
     *factored =
         (struct factored){terms->one, terms->truth, polynomial_primitive(algebra, form, &content)};

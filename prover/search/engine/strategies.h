@@ -116,6 +116,9 @@ prover prove_by_summands;
 /* slope.c: monotony in one variable. */
 prover prove_by_slope;
 
+/* tangent.c: by the Taylor polynomial of the whole margin, at an end where it vanishes. */
+struct result prove_by_contact(struct search *search, struct goal goal, term x, bool upper);
+
 /* germ.c: series at an end of a variable's range. */
 struct result prove_near_end(struct search *search, struct goal goal, term variable, bool upper);
 
