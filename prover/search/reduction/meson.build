@@ -5,10 +5,13 @@ search_sources += files(
   'estimates.c',
   'factors.c',
   'forms.c',
+  'gram.c',
   'monotony.c',
   'positivity.c',
   'reduction.c',
   'samples.c',
+  'semidefinite.c',
   'solving.c',
+  'squares.c',
   'variables.c',
 )

@@ -219,6 +219,7 @@ static const struct {
     {"one variable", .run = reduce_in_one_variable},
     {"fewer variables", .run = reduce_by_fewer_variables},
     {"a few boxes", reduce_by_boxes, .once = true},
+    {"sum of squares", reduce_by_sum_of_squares, .once = true},
     {"logarithms of two products", .run = reduce_by_logarithms_of_products},
 
     {"discriminant", reduce_by_discriminant, .choice = true},
@@ -285,6 +286,7 @@ static const struct proof *reduce_by_form(struct reduction r, struct goal goal, 
 static const struct proof *reduce_without_samples(struct reduction r, struct goal goal)
 {
     const struct proof *proof = reduce_by_equation(r, goal);
+    proof = proof ? proof : reduce_by_sum_of_squares(r, goal);
     if (proof || r.nesting <= 1)
         return proof;
     return r.search->context.reducing ? reduce_linearly(r, goal)
@@ -364,7 +366,6 @@ struct result prove_by_reduction(struct search *search, struct goal goal)
     struct table attempts = {.arena = &scratch};
     struct table samples = {.arena = &scratch};
     size_t subgoals = 0;
-    struct reduction r = {search, &attempts, &samples, &subgoals, 0, 0};
     bool stated = !search->context.guessing;
     unsigned deepest = search->context.reducing ? 0
                        : stated                 ? FIRST_DEPTH + search->effort
@@ -373,8 +374,14 @@ struct result prove_by_reduction(struct search *search, struct goal goal)
         (stated && !search->context.cuts ? stated_fuel : guessed_fuel) * pow(6, search->effort);
     double reserve = search->fuel - fmin(allowed, search->fuel / 2);
     search->fuel -= reserve;
-    r.depth = deepest;
+    struct reduction r = {search,  &attempts, &samples, &subgoals, &(double){search->fuel},
+                          deepest, 0};
     const struct proof *proof = reduce(r, goal);
+    if (!proof && stated && !search->context.cuts) {
+        trace_strategy(search, "sum of squares with multipliers");
+        proof = reduce_by_higher_squares(r, goal);
+        trace_result(search, "sum of squares with multipliers", result_of(proof), 0);
+    }
     search->fuel += reserve;
     arena_clear(&scratch);
     return result_of(proof);

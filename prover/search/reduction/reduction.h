@@ -11,8 +11,9 @@
 struct reduction {
     struct search *search;
     struct table *attempts, *samples;
-    size_t *subgoals; /* how many have been set */
-    unsigned depth;   /* how many more choices may nest */
+    size_t *subgoals;         /* how many have been set */
+    double *fuel_for_squares; /* kept apart, so that sums of squares starve no other method */
+    unsigned depth;           /* how many more choices may nest */
     unsigned nesting;
 };
 
@@ -88,6 +89,11 @@ method reduce_by_factors, reduce_by_multiple_of_fact;
 
 /* positivity.c: polynomials in their atoms. */
 method reduce_by_coefficients, reduce_by_discriminant;
+
+/* squares.c */
+method reduce_by_sum_of_squares;
+/* The same with all the fuel that is left for it, and then with multipliers. */
+method reduce_by_higher_squares;
 
 /* solving.c */
 /* An x at which t vanishes, if x can be isolated; or NULL. */
