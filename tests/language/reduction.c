@@ -52,9 +52,30 @@ Test(reduction, tangents_of_the_exponential)
     }
 }
 
-Test(reduction, the_claims_are_as_stated_and_check)
+/* Both quadratics vanish at (1, 1). Their product hides the squares. */
+Test(reduction, hidden_squares)
 {
-    const char *path = SOURCE_ROOT "/tests/claims/reduction.claims";
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        long a = up_to(4);
+        long b = up_to(4);
+        const char *p = TEXT("(x^2 + %ld*x*y - %ld*y - 1)", a, a);
+        const char *q = TEXT("(y^2 - %ld*x + %ld)", b + 1, b);
+        expect_sharp("x, y in R", TEXT("%s*%s", p, q), TEXT("%s^2 + %s^2", p, q));
+    }
+}
+
+static void expect_as_stated(const char *path)
+{
     EXITS(0, ENCLOSE("prove", path, "-o", "a.cert"));
     EXITS(0, CHECKER("a.cert", "--claims", path));
+}
+
+Test(reduction, the_claims_are_as_stated_and_check)
+{
+    expect_as_stated(SOURCE_ROOT "/tests/claims/reduction.claims");
+}
+
+Test(reduction, squares_floors_and_factorials)
+{
+    expect_as_stated(SOURCE_ROOT "/tests/claims/inequalities.claims");
 }

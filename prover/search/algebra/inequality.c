@@ -179,6 +179,17 @@ static struct result prove_briefly_by_lemmas(struct search *search, struct goal 
     return result;
 }
 
+static bool has_endless_floor(const struct task *task)
+{
+    struct term_list floors = subterms(task->search, task->goal.claim, TERM_BIT(TERM_FLOOR));
+    for (size_t i = 0; i < floors.count; i++) {
+        struct span span = span_of(task->goal.region, floors.items[i]);
+        if (span.hi - span.lo > MOST_INTEGER_VALUES)
+            return true;
+    }
+    return false;
+}
+
 /* Cases are taken apart first, since a reduction within each of them is costly. */
 static bool suits_early_reduction(const struct task *task)
 {
@@ -202,6 +213,7 @@ static const struct strategy exact_strategies[] = {
     {"linear combination", NULL, 0, .run = prove_linear},
     {"earlier claims", NULL, 0, .run = prove_briefly_by_lemmas},
     {"classical facts", NULL, 0, .run = prove_by_classical_facts},
+    {"residues", has_endless_floor, 0, .run = prove_by_residues},
     {"reduction", suits_early_reduction, 0, .run = prove_by_reduction, .refunded = true},
     {"integer by integer", NULL, 0, .run_on = prove_by_integers, .final = true},
     {"exact bounds on summands", NULL, RESHAPING_FUEL, .run = prove_by_summands},

@@ -2,6 +2,7 @@
 #include "search/engine/strategies.h"
 
 #include "checker/enclosure/grid.h"
+#include "checker/exact/normal.h"
 #include "checker/exact/piecewise.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
@@ -62,6 +63,22 @@ static struct result guess_condition(struct search *search, struct region *regio
     return result;
 }
 
+/* Takes from t the summands that are integers by their form, and returns their sum. */
+static term take_whole_summands(struct region *region, term *t)
+{
+    struct terms *terms = region->terms;
+    struct algebra *algebra = region_algebra(region);
+    struct polynomial p = normal_form(algebra, *t);
+    term parts[] = {terms->zero, terms->zero};
+    for (size_t i = 0; i < p.count; i++) {
+        term summand = polynomial_term(algebra, polynomial_item(p, i));
+        bool whole = summand->integer && summand->variables;
+        parts[whole] = ADD(parts[whole], summand);
+    }
+    *t = parts[1] == terms->zero ? *t : parts[0];
+    return parts[1];
+}
+
 /* The branch that t takes throughout the region, with its proof; or NULL. */
 static term decided_choice(struct search *search, struct region *region, term t,
                            struct result *result)
@@ -69,16 +86,20 @@ static term decided_choice(struct search *search, struct region *region, term t,
     struct terms *terms = search->terms;
     term choices[] = {terms->zero, terms->one};
     if (t->kind == TERM_FLOOR) {
+        term rest = t->arg[0];
+        struct span span = span_of(region, rest);
+        term whole = span.hi - span.lo < 1.001 ? terms->zero : take_whole_summands(region, &rest);
         mpfi_t value;
         mpfi_init2(value, FLOOR_PRECISION);
-        region_enclose(region, t->arg[0], FLOOR_PRECISION, value);
+        region_enclose(region, rest, FLOOR_PRECISION, value);
         mpfi_mid(&value->left, value);
         choices[0] = round_to_step(terms, &value->left, terms->one, MPFR_RNDN);
         mpfi_clear(value);
-        struct span span = span_of(region, t->arg[0]);
+        span = span_of(region, rest);
         if (!choices[0] || (t->variables && !(span.hi - span.lo < 1.001)))
             return NULL;
-        choices[1] = SUB(choices[0], terms->one);
+        choices[1] = ADD(whole, SUB(choices[0], terms->one));
+        choices[0] = ADD(whole, choices[0]);
     }
     for (unsigned turn = 0; turn < 4; turn++) {
         term condition = piecewise_branch(terms, t, choices[turn % 2]).condition;
@@ -185,6 +206,13 @@ static struct result prove_with_whole_part(struct search *search, struct goal go
     return draft_result(&have);
 }
 
+static struct result prove_with_floor(struct search *search, struct goal goal, term t)
+{
+    struct result result =
+        goal.claim->kind == TERM_EQUAL ? prove_by_residues(search, goal) : NOT_APPLICABLE;
+    return worth_going_on(search, result) ? prove_with_whole_part(search, goal, t) : result;
+}
+
 /* Once `begun`, it carries on only while branches are settled. */
 static struct result resolve(struct search *search, struct goal goal, term within, bool begun)
 {
@@ -207,7 +235,7 @@ static struct result resolve(struct search *search, struct goal goal, term withi
         return prove(search, goal);
     term question = t && spend(search, 0) ? open_question(search, goal.region, t) : NULL;
     if (!question)
-        return t && t->kind == TERM_FLOOR && t->variables ? prove_with_whole_part(search, goal, t)
+        return t && t->kind == TERM_FLOOR && t->variables ? prove_with_floor(search, goal, t)
                                                           : NOT_APPLICABLE;
     struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(question));
     if (draft.proof && draft.proof->premise_count == 3)

@@ -43,6 +43,8 @@ prover prove_by_disjunction;
 
 /* integers.c */
 prover prove_by_induction;
+/* By the remainder of an integer variable, where floors divide it by small numbers. */
+prover prove_by_residues;
 struct result prove_by_period(struct search *search, struct goal goal, term x);
 
 /* lemmas.c */

@@ -2,10 +2,12 @@
 #include "search/engine/strategies.h"
 
 #include "checker/exact/normal.h"
+#include "checker/exact/piecewise.h"
+#include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/sequences/sequences.h"
 
-enum { LARGEST_PERIODIC = 5000 };
+enum { LARGEST_PERIODIC = 5000, LARGEST_MODULUS = 16 };
 
 /* Whether some total, factorial or power grows by a member as n does. */
 static bool grows_with(struct search *search, term p, term n)
@@ -44,6 +46,82 @@ struct result prove_by_induction(struct search *search, struct goal goal)
     term lo = range->arg[0]->variables ? range->arg[0]
                                        : constant_end(search, script.goal.region, n, false).value;
     return script_close(&script, prove_for_all_indices(search, script.goal, n, lo, range->arg[1]));
+}
+
+/* The least common denominator of n's coefficients within floors; 1 if it is large. */
+static long modulus_for(struct search *search, struct goal goal, term n)
+{
+    struct algebra *algebra = region_algebra(goal.region);
+    struct term_list floors = subterms(search, goal.claim, TERM_BIT(TERM_FLOOR));
+    mpz_t modulus;
+    mpz_init_set_ui(modulus, 1);
+    for (size_t i = 0; i < floors.count; i++) {
+        struct polynomial p = normal_form(algebra, floors.items[i]->arg[0]);
+        for (size_t j = 0; j < p.count && !floors.items[i]->functions; j++) {
+            term monomial =
+                polynomial_term(algebra, polynomial_monic(algebra, polynomial_item(p, j)));
+            if (monomial->integer && term_contains(monomial, n))
+                mpz_lcm(modulus, modulus, mpq_denref(p.items[j].coefficient->number));
+        }
+    }
+    long found = mpz_cmp_ui(modulus, LARGEST_MODULUS) <= 0 ? mpz_get_si(modulus) : 1;
+    mpz_clear(modulus);
+    return found;
+}
+
+/* In the goal, n - modulus*q is a residue from `first` on. */
+static struct result by_residues_from(struct search *search, struct goal goal, term n, term q,
+                                      long modulus, long first)
+{
+    struct terms *terms = search->terms;
+    term value = ADD(MUL(NUMBER(modulus), q), NUMBER(first));
+    struct draft cases = {0};
+    if (first + 1 < modulus) {
+        cases = draft_step(search, goal, RULE_CASES, TERMS(AT_MOST(n, value)));
+        if (!cases.proof)
+            return NOT_APPLICABLE;
+        goal = cases.premises[0];
+    }
+    struct script script = script_for(search, goal);
+    struct result result = NOT_APPLICABLE;
+    if (script_step(&script, guess_alike, RULE_REWRITE, TERMS(n, value))) {
+        script_step(&script, prove_natural, RULE_HAVE,
+                    TERMS(implied_bounds(search, script.goal.region, q)));
+        result = script_finish(&script, guess_alike);
+    }
+    if (!cases.proof || !result.proof)
+        return inconclusive(result);
+    draft_give(&cases, result);
+    draft_give(&cases, by_residues_from(search, cases.premises[1], n, q, modulus, first + 1));
+    return draft_result(&cases);
+}
+
+struct result prove_by_residues(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct term_list variables = subterms(search, goal.claim, VARIABLES);
+    for (size_t i = 0; i < variables.count; i++) {
+        term n = variables.items[i];
+        struct span span = span_of(goal.region, n);
+        long modulus = n->integer ? modulus_for(search, goal, n) : 1;
+        if (modulus == 1 || span.hi - span.lo < (double)modulus)
+            continue;
+        term m = NUMBER(modulus);
+        term q = fresh_variable(search, goal.region, "quotient", true);
+        term divided = term_between(terms, RANGE_OPEN_HIGH, MUL(m, q), n, ADD(MUL(m, q), m));
+        term some = APPLY(EXISTS, term_close(terms, q, RANGE_INTEGER, NEG(ENDLESS), ENDLESS,
+                                             WHERE(terms->truth, divided)));
+        term quotient = APPLY(FLOOR, DIV(n, m));
+        struct script witness = script_for(search, goal_of(goal.region, some));
+        struct script script = script_for(search, goal);
+        if (script_step(&witness, prove, RULE_HAVE,
+                        TERMS(piecewise_branch(terms, quotient, quotient).condition)) &&
+            script_step(&witness, prove, RULE_WITNESS, TERMS(quotient)) &&
+            script_have(&script, some, script_finish(&witness, prove)) &&
+            script_step(&script, prove, RULE_OBTAIN, TERMS(some, q)))
+            return script_close(&script, by_residues_from(search, script.goal, n, q, modulus, 0));
+    }
+    return NOT_APPLICABLE;
 }
 
 static bool is_only_an_angle(term t, term x)

@@ -180,6 +180,9 @@ static const struct proof *by_any_estimate(struct reduction r, struct goal goal,
 /* Little else can be done with gamma of several variables, so this is no choice. */
 const struct proof *reduce_by_stirling(struct reduction r, struct goal goal)
 {
+    if (!(goal.claim->functions & FUNCTION_BIT(GAMMA)) ||
+        !(simplified(goal.region, margin_of(goal))->functions & FUNCTION_BIT(GAMMA)))
+        return NULL;
     struct term_list calls = subterms(r.search, goal.claim, TERM_BIT(TERM_CALL));
     for (size_t i = 0; i < calls.count && r.depth; i++)
         if (CALLS(calls.items[i], GAMMA) && calls.items[i]->variables &&

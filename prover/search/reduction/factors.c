@@ -144,6 +144,10 @@ const struct proof *reduce_by_multiple_of_fact(struct reduction r, struct goal g
         for (unsigned j = 0; j < 2; j++)
             ratio = term_binary(terms, j ? TERM_DIV : TERM_MUL, ratio,
                                 polynomial_term(algebra, (struct polynomial){1, &contents[j]}));
+        /* Any monomial is a multiple of any other, so there it must gain something. */
+        if (rests[0].count == 1 &&
+            simplified(goal.region, ratio)->size >= simplified(goal.region, margins[0])->size)
+            continue;
         proof = reduce_to_signs(r, goal, MUL(ratio, margins[1]),
                                 compared(terms, goal.claim, terms->zero, ratio));
     }

@@ -205,3 +205,20 @@ const struct proof *reduce_by_operands(struct reduction r, struct goal goal)
                      reduce_at_bound(r, general.premises[general.proof->premise_count - 1], v,
                                      start, upper)));
 }
+
+term with_xlogx(struct search *search, term t)
+{
+    struct terms *terms = search->terms;
+    struct term_list products = subterms(search, t, TERM_BIT(TERM_MUL));
+    for (size_t i = products.count; i-- > 0;) {
+        const term *arg = products.items[i]->arg;
+        bool negated = arg[0]->kind == TERM_NEG;
+        term u = negated ? arg[0]->arg[0] : arg[0];
+        term w = CALLS(arg[1], LOG) ? arg[1]->arg[0] : NULL;
+        if (!w || (w != u && (w->kind != TERM_DIV || w->arg[0] != u)))
+            continue;
+        term value = w == u ? CALL(XLOGX, u) : SUB(CALL(XLOGX, u), MUL(u, CALL(LOG, w->arg[1])));
+        t = term_replace(terms, t, products.items[i], negated ? NEG(value) : value);
+    }
+    return t;
+}

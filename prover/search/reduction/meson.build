@@ -8,6 +8,7 @@ search_sources += files(
   'gram.c',
   'monotony.c',
   'positivity.c',
+  'ratios.c',
   'reduction.c',
   'samples.c',
   'semidefinite.c',

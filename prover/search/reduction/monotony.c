@@ -48,9 +48,21 @@ const struct proof *reduce_at_bound(struct reduction r, struct goal goal, term x
                                     bool upper)
 {
     struct terms *terms = r.search->terms;
-    if (!spend(r.search, MOVE_FUEL) ||
-        !seems_nonnegative(r, goal.region, term_replace(terms, margin_of(goal), x, start.value)))
+    unsigned signs =
+        seen_signs(r, goal.region, term_replace(terms, margin_of(goal), x, start.value));
+    if (!spend(r.search, MOVE_FUEL) || (signs & MAY_BE_NEGATIVE))
         return NULL;
+    if (signs & OFTEN_UNDEFINED) {
+        term continuous = with_xlogx(r.search, margin_of(goal));
+        struct draft draft = continuous == margin_of(goal)
+                                 ? (struct draft){0}
+                                 : draft_step(r.search, goal, RULE_ALGEBRA, TERMS(continuous));
+        return draft_is_open(&draft)
+                   ? reduce_sides(r, draft,
+                                  reduce_at_bound(r, draft.premises[draft.proof->premise_count - 1],
+                                                  x, start, upper))
+                   : NULL;
+    }
     struct end fars[MOST_BOUNDS];
     size_t count = bounds_on(r, goal.region, x, !upper, fars);
     term kept = bounds_in_order(r, goal.region, x);
@@ -152,9 +164,11 @@ static const struct proof *from_bound(struct reduction r, struct goal goal, term
     struct search *search = r.search;
     struct terms *terms = search->terms;
     term y = next_variable(r, goal.region);
-    term all = term_unary(terms, TERM_FORALL,
-                          term_close(terms, y, 0, upper ? x : start.value, upper ? start.value : x,
-                                     WHERE(terms->truth, term_replace(terms, goal.claim, x, y))));
+    unsigned flags = !start.open ? 0 : upper ? RANGE_OPEN_HIGH : RANGE_OPEN_LOW;
+    term all =
+        term_unary(terms, TERM_FORALL,
+                   term_close(terms, y, flags, upper ? x : start.value, upper ? start.value : x,
+                              WHERE(terms->truth, term_replace(terms, goal.claim, x, y))));
     struct draft fix = draft_step(search, goal_of(goal.region, all), RULE_FIX, TERMS(y));
     if (!draft_is_open(&fix))
         return NULL;
@@ -179,11 +193,18 @@ static const struct proof *by_concavity(struct reduction r, struct goal goal, te
     if (!may_move(x) || seen_signs(r, goal.region, slope) != BOTH_SIGNS ||
         !seems_nonnegative(r, goal.region, NEG(term_derivative(terms, slope, x))))
         return NULL;
-    for (unsigned upper = 0; upper < 2; upper++)
-        if (!bounds_on(r, goal.region, x, upper, ends[upper]) ||
-            !reduce(shallower(r),
-                    goal_of(goal.region, term_replace(terms, goal.claim, x, ends[upper]->value))))
+    for (unsigned upper = 0; upper < 2; upper++) {
+        if (!bounds_on(r, goal.region, x, upper, ends[upper]))
             return NULL;
+        /* A strict claim may be an equation at a bound that is never reached. */
+        struct end *end = ends[upper];
+        end->open &=
+            goal.claim->kind == TERM_LESS &&
+            !seen_signs(r, goal.region, term_replace(terms, margin_of(goal), x, end->value));
+        term claim = end->open ? AT_MOST(goal.claim->arg[0], goal.claim->arg[1]) : goal.claim;
+        if (!reduce(shallower(r), goal_of(goal.region, term_replace(terms, claim, x, end->value))))
+            return NULL;
+    }
     struct draft draft = draft_step(r.search, goal, RULE_CASES, TERMS(AT_MOST(terms->zero, slope)));
     if (draft_is_open(&draft) && draft.proof->premise_count == 3)
         draft_give(&draft, result_of(reduce(r, draft.premises[0])));

@@ -209,6 +209,7 @@ static const struct {
     {"powers of zero", .run = reduce_by_vanishing_power},
     {"entropy bound", .run = reduce_by_entropy},
     {"gamma for binomial", reduce_by_gamma_for_binomial, .final = true},
+    {"ratio of steps", .run = reduce_by_ratios},
     {"real for integer", reduce_over_the_reals, .final = true},
     {"positive operands", reduce_with_positive_operands, .final = true},
     {"logarithm of a fact", .run = reduce_with_logarithm_of_fact},
@@ -219,6 +220,7 @@ static const struct {
     {"one variable", .run = reduce_in_one_variable},
     {"fewer variables", .run = reduce_by_fewer_variables},
     {"a few boxes", reduce_by_boxes, .once = true},
+    {"sine as a variable", .run = reduce_by_free_wave},
     {"sum of squares", reduce_by_sum_of_squares, .once = true},
     {"logarithms of two products", .run = reduce_by_logarithms_of_products},
 

@@ -90,6 +90,9 @@ method reduce_by_factors, reduce_by_multiple_of_fact;
 /* positivity.c: polynomials in their atoms. */
 method reduce_by_coefficients, reduce_by_discriminant;
 
+/* ratios.c */
+method reduce_by_ratios;
+
 /* squares.c */
 method reduce_by_sum_of_squares;
 /* The same with all the fuel that is left for it, and then with multipliers. */
@@ -106,7 +109,7 @@ size_t bounds_on(struct reduction r, struct region *region, term x, bool upper,
 
 /* variables.c: changes of variable. */
 method reduce_alone, reduce_by_fewer_variables, reduce_by_new_variable, reduce_on_a_box,
-    reduce_by_plain_divisor, reduce_over_the_reals;
+    reduce_by_plain_divisor, reduce_over_the_reals, reduce_by_free_wave;
 /* What the bounds on x say of the other variables, which would be lost with x. */
 term bounds_in_order(struct reduction r, struct region *region, term x);
 
@@ -121,6 +124,8 @@ const struct proof *reduce_at_bound(struct reduction r, struct goal goal, term x
 /* forms.c */
 method reduce_by_logarithms, reduce_by_logarithms_of_products, reduce_by_squares,
     reduce_by_lone_function, reduce_by_operands;
+/* t with xlogx(u) for u log u, which lacks a value at 0. */
+term with_xlogx(struct search *search, term t);
 
 /* estimates.c */
 method reduce_by_dropping, reduce_by_estimate, reduce_by_entropy, reduce_by_stirling;

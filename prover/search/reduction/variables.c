@@ -6,6 +6,7 @@
 #include "search/limits/limits.h"
 
 enum { MOST_CANDIDATES = 24, CHANGE_FUEL = 60, LEAST_GROWTH = 10, LARGEST_MEANING = 14 };
+enum { LAST_FIRST_VALUE = 3 };
 
 /* A new variable takes the place of x, and stands for `meaning`. */
 struct change {
@@ -314,13 +315,28 @@ const struct proof *reduce_on_a_box(struct reduction r, struct goal goal)
     return proof;
 }
 
+/* A claim may fail between the first integers, or have no logarithm at the very first. */
+static const struct proof *by_first_value(struct reduction r, struct goal goal, term n, long last)
+{
+    long first = 0;
+    term lo = constant_end(r.search, goal.region, n, false).value;
+    return r.depth && term_to_long(lo, &first) && first >= 0 && first <= last
+               ? reduce_off_bound(r, goal, n, lo, false)
+               : NULL;
+}
+
 const struct proof *reduce_over_the_reals(struct reduction r, struct goal goal)
 {
     struct term_list variables = subterms(r.search, goal.claim, VARIABLES);
+    term unrelaxed = NULL;
     for (size_t i = 0; i < variables.count && (variables.count > 1 || r.depth); i++) {
         term n = variables.items[i];
         if (!n->integer)
             continue;
+        if ((goal.claim->functions & FUNCTION_BIT(GAMMA)) && r.depth && variables.count > 1 &&
+            constant_end(r.search, goal.region, n, false).value == r.search->terms->zero &&
+            !is_positive(goal.region, n))
+            return by_first_value(r, goal, n, 0);
         struct draft draft =
             draft_step(r.search, goal, RULE_GENERALISE, TERMS(n, next_variable(r, goal.region)));
         if (!draft_is_open(&draft))
@@ -328,6 +344,33 @@ const struct proof *reduce_over_the_reals(struct reduction r, struct goal goal)
         struct goal relaxed = draft.premises[draft.proof->premise_count - 1];
         if (is_order(relaxed.claim) && seems_nonnegative(r, relaxed.region, margin_of(relaxed)))
             return reduce_premises(r, draft, reduce);
+        unrelaxed = unrelaxed ? unrelaxed : n;
+    }
+    size_t subgoals = *r.subgoals;
+    const struct proof *proof = unrelaxed && variables.count > 1
+                                    ? by_first_value(deeper(r), goal, unrelaxed, LAST_FIRST_VALUE)
+                                    : NULL;
+    *r.subgoals = subgoals; /* the other methods may still serve */
+    return proof;
+}
+
+/* A sine or cosine whose angle is free may be any number from -1 to 1. */
+const struct proof *reduce_by_free_wave(struct reduction r, struct goal goal)
+{
+    struct terms *terms = r.search->terms;
+    struct term_list calls = subterms(r.search, goal.claim, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < calls.count && !is_plain_bound(goal.claim); i++) {
+        term t = calls.items[i];
+        term v = next_variable(r, goal.region);
+        if ((!CALLS(t, SIN) && !CALLS(t, COS)) ||
+            !(t->variables & ~term_replace(terms, goal.claim, t, terms->zero)->variables))
+            continue;
+        term range = term_between(terms, 0, NUMBER(-1), t, terms->one);
+        struct draft draft =
+            draft_step(r.search, goal_given(goal, range), RULE_GENERALISE, TERMS(t, v));
+        const struct proof *proof = reduce_fact(r, goal, range, reduce_premises(r, draft, reduce));
+        if (proof)
+            return proof;
     }
     return NULL;
 }
