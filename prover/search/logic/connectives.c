@@ -5,6 +5,7 @@
 #include "search/engine/constructs.h"
 #include "search/engine/ranges.h"
 #include "search/integrals/bounds.h"
+#include "search/logic/semialgebraic/semialgebraic.h"
 
 enum { LONGEST_EXPANSION = 2000 };
 
@@ -19,6 +20,16 @@ static bool is_of_kind(const struct task *task, uint64_t kinds)
 static bool is_universal(const struct task *task)
 {
     return is_of_kind(task, TERM_BIT(TERM_FORALL));
+}
+
+static bool suits_elimination(const struct task *task)
+{
+    return is_universal(task) && is_polynomial_sentence(task);
+}
+
+static bool suits_early_elimination(const struct task *task)
+{
+    return is_universal(task) && is_polynomial_system(task);
 }
 
 static bool is_existential(const struct task *task)
@@ -231,7 +242,9 @@ const struct strategy strategies_by_form[] = {
     {"natural enclosures", may_be_evident, 0, .run = prove_natural},
     {"statements in `using`", is_atomic, 0, .run = prove_by_named_statements},
     {"constructs", NULL, 0, .run = prove_by_constructs},
+    {"elimination", suits_early_elimination, 0, .run = prove_briefly_by_elimination, .refunded = true},
     {"any value", is_universal, 0, .run = prove_for_any},
+    {"elimination", suits_elimination, 0, .run = prove_by_elimination},
     {"induction", is_universal, 0, .run = prove_by_induction},
     {"witness", is_existential, 0, .run = prove_exists},
     {"short ranges written out", has_short_ranges, 0, .run = prove_expanded, .final = true},

@@ -7,3 +7,4 @@ search_sources += files(
   'unfolding.c',
   'witness.c',
 )
+subdir('semialgebraic')

@@ -6,6 +6,7 @@
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/extrema/roots.h"
+#include "search/logic/semialgebraic/semialgebraic.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -223,6 +224,7 @@ static bool has_hard_equation(const struct task *task)
 static const struct strategy witness_strategies[] = {
     {"known suspects", NULL, 0, .run = try_known_suspects},
     {"ends and middle", NULL, 0, .run = try_ends},
+    {"algebraic point", is_polynomial_sentence, 0, .run = prove_by_algebraic_point},
     {"solved for the witness", has_parameters, 0, .run = try_dependent},
     {"change of sign", has_hard_equation, 0, .run = prove_by_root},
     {"counterexample to the negation", NULL, 0, .run = try_counterexamples},

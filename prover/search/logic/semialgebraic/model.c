@@ -1,0 +1,226 @@
+/* An irrational coordinate is written with a radical if it can be. Otherwise it is named as a root
+ * in a narrow bracket, by the intermediate-value theorem. Enclosures then show the conditions that
+ * hold with a margin, and division by the defining polynomials shows the others. */
+#include "search/logic/semialgebraic/model.h"
+
+#include "search/engine/numbers.h"
+
+enum { FEWEST_DIGITS = 8, MOST_DIGITS = 64 };
+
+struct model {
+    const struct algebraic_point *point;
+    struct ring *ring;
+    struct term_list variables, comparisons;
+    term values[RING_UNKNOWNS]; /* the unknown itself, for a root in a bracket */
+    long digits[RING_UNKNOWNS];
+};
+
+static struct result prove_by_enclosures(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct result result = prove_natural(search, goal);
+    if (result.proof || !spend(search, goal.claim->size))
+        return result;
+    return result_of(draft_step(search, goal, RULE_NATURAL, TERMS(NUMBER(POINT_PRECISION))).proof);
+}
+
+static term coefficient_term(struct ring *ring, mpoly p, size_t x, long degree)
+{
+    return mpoly_term(ring, mpoly_coefficient(ring, p, x, degree));
+}
+
+/* For a root of a quadratic or of a binomial, with rational coefficients; else NULL. */
+static term radical(const struct algebraic_point *point, size_t x)
+{
+    struct ring *ring = point->ring;
+    struct terms *terms = ring->search->terms;
+    mpoly p = point->values[x]->definition;
+    long n = mpoly_degree(ring, p, x);
+    if (mpoly_unknowns(ring, p) != unknown_bit(x) || (n != 2 && p->zpoly->length != 2))
+        return NULL;
+    term a = coefficient_term(ring, p, x, n);
+    term centre = DIV(coefficient_term(ring, p, x, n - 1), MUL(NUMBER(-n), a));
+    term power = APPLY(ABS, SUB(SQUARE(centre), DIV(coefficient_term(ring, p, x, 0), a)));
+    term root = n == 2   ? CALL(SQRT, power)
+                : n == 3 ? CALL(CBRT, power)
+                         : POW(power, DIV(terms->one, NUMBER(n)));
+    return coordinate_compare(point->values[x], rational_coordinate(ring, centre)) > 0
+               ? ADD(centre, root)
+               : SUB(centre, root);
+}
+
+static bool is_bracketed(const struct model *m, size_t x)
+{
+    return m->values[x] == m->ring->unknowns.items[x];
+}
+
+/* A bracket must be narrower than those that depend on it. */
+static void choose_digits(struct model *m, long digits)
+{
+    for (size_t k = m->point->count; k-- > 0;) {
+        size_t x = m->point->order[k];
+        m->digits[x] = digits;
+        for (size_t later = k + 1; later < m->point->count; later++) {
+            size_t y = m->point->order[later];
+            if (is_bracketed(m, y) &&
+                mpoly_degree(m->ring, m->point->values[y]->definition, x) > 0 &&
+                m->digits[y] + digits / 2 > m->digits[x])
+                m->digits[x] = m->digits[y] + digits / 2;
+        }
+    }
+}
+
+static term bracket_end(const struct model *m, size_t x, bool upper)
+{
+    struct terms *terms = m->ring->search->terms;
+    mpfr_t end;
+    mpfr_t room;
+    mpfr_inits2(POINT_PRECISION, end, room, NULL);
+    arf_get_mpfr(end, arb_midref(m->point->values[x]->ball), MPFR_RNDN);
+    mpfr_ui_pow_ui(room, 10, (unsigned long)m->digits[x] + 1, MPFR_RNDN);
+    mpfr_div(room, end, room, MPFR_RNDN);
+    mpfr_abs(room, room, MPFR_RNDN);
+    (upper ? mpfr_add : mpfr_sub)(end, end, room, MPFR_RNDN);
+    term rounded = round_to_digits(terms, end, m->digits[x], upper ? MPFR_RNDU : MPFR_RNDD);
+    mpfr_clears(end, room, NULL);
+    return rounded;
+}
+
+static term value_of(const struct model *m, term variable)
+{
+    for (size_t x = 0; x < m->ring->unknowns.count; x++)
+        if (m->ring->unknowns.items[x] == variable && m->point->values[x])
+            return m->values[x];
+    return m->ring->search->terms->zero;
+}
+
+static term at_model(const struct model *m, term t)
+{
+    for (size_t i = 0; i < m->variables.count; i++)
+        t = term_replace(m->ring->search->terms, t, m->variables.items[i],
+                         value_of(m, m->variables.items[i]));
+    return t;
+}
+
+static struct result give_witnesses(const struct model *m, struct goal goal, size_t next)
+{
+    struct search *search = m->ring->search;
+    if (next == m->variables.count || goal.claim->kind != TERM_EXISTS)
+        return prove_by_enclosures(search, goal);
+    struct draft draft =
+        draft_step(search, goal, RULE_WITNESS, TERMS(value_of(m, m->variables.items[next])));
+    draft_side(search, &draft, prove_by_enclosures);
+    if (draft_is_open(&draft))
+        draft_give(&draft, give_witnesses(m, draft.premises[draft.done], next + 1));
+    return draft_result(&draft);
+}
+
+/* p at the point, as a sum of multiples of the defining polynomials in the first `count`
+ * coordinates. The normal form knows that those of radicals vanish. */
+static term combination_of(const struct model *m, mpoly p, size_t count)
+{
+    struct ring *ring = m->ring;
+    struct terms *terms = ring->search->terms;
+    if (!count--)
+        return terms->zero;
+    size_t x = m->point->order[count];
+    mpoly definition = m->point->values[x]->definition;
+    if (!definition || !is_bracketed(m, x))
+        return combination_of(m, p, count);
+    struct pseudo_division d = mpoly_divide(ring, p, definition, x);
+    if (!d.remainder)
+        return terms->zero;
+    term multiple =
+        MUL(mpoly_at(ring, d.quotient, m->values), mpoly_at(ring, definition, m->values));
+    term lead = mpoly_at(ring, mpoly_leading(ring, definition, x), m->values);
+    return DIV(ADD(multiple, combination_of(m, d.remainder, count)),
+               d.power ? POW(lead, NUMBER(d.power)) : terms->one);
+}
+
+/* First proves the comparisons that hold with equality, from number `next` on. */
+static struct result show_equalities(const struct model *m, struct goal goal, size_t next)
+{
+    struct search *search = m->ring->search;
+    struct terms *terms = search->terms;
+    for (; next < m->comparisons.count; next++) {
+        term p = m->comparisons.items[next];
+        mpoly margin = mpoly_of(m->ring, term_minus(terms, p->arg[1], p->arg[0]));
+        if (!margin || sign_at_point(m->point, margin))
+            continue;
+        term equation = at_model(m, EQUAL(p->arg[0], p->arg[1]));
+        if (equation->kind != TERM_EQUAL || region_has(goal.region, equation))
+            continue;
+        term combination = combination_of(m, with_rationals(m->point, margin), m->point->count);
+        struct draft algebra =
+            draft_step(search, goal_of(goal.region, equation), RULE_ALGEBRA, TERMS(combination));
+        struct result shown = draft_finish(search, &algebra, prove_by_enclosures);
+        if (!shown.proof)
+            continue;
+        struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(equation));
+        draft_give(&have, shown);
+        if (draft_is_open(&have))
+            draft_give(&have, show_equalities(m, have.premises[have.done], next + 1));
+        return draft_result(&have);
+    }
+    return give_witnesses(m, goal, 0);
+}
+
+static struct result obtain_roots(const struct model *m, struct goal goal, size_t next)
+{
+    struct ring *ring = m->ring;
+    struct search *search = ring->search;
+    struct terms *terms = search->terms;
+    while (next < m->point->count && !is_bracketed(m, m->point->order[next]))
+        next++;
+    if (next == m->point->count)
+        return show_equalities(m, goal, 0);
+    size_t x = m->point->order[next];
+    mpoly definition = m->point->values[x]->definition;
+    term lo = bracket_end(m, x, false);
+    term hi = bracket_end(m, x, true);
+    if (!lo || !hi)
+        return NOT_APPLICABLE;
+    term equation = EQUAL(mpoly_at(ring, definition, m->values), terms->zero);
+    term root =
+        APPLY(EXISTS, term_close(terms, m->values[x], 0, lo, hi, WHERE(terms->truth, equation)));
+    bool falling = sign_at_point(m->point, mpoly_derivative(ring, definition, x)) < 0;
+    struct draft exists = draft_step(search, goal_of(goal.region, root), RULE_INTERMEDIATE,
+                                     TERMS(m->values[x], NUMBER(falling)));
+    struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(root));
+    draft_give(&have, draft_finish(search, &exists, prove_by_enclosures));
+    if (!draft_is_open(&have))
+        return draft_result(&have);
+    struct draft obtain =
+        draft_step(search, have.premises[have.done], RULE_OBTAIN, TERMS(root, m->values[x]));
+    if (draft_is_open(&obtain))
+        draft_give(&obtain, obtain_roots(m, obtain.premises[0], next + 1));
+    draft_give(&have, draft_result(&obtain));
+    return draft_result(&have);
+}
+
+struct result prove_at_point(const struct algebraic_point *point, struct goal goal,
+                             struct term_list variables, struct term_list conditions)
+{
+    struct ring *ring = point->ring;
+    struct model m = {point, ring, variables, .comparisons = {0}};
+    for (size_t i = 0; i < conditions.count; i++)
+        term_collect(ring->arena, &m.comparisons, conditions.items[i],
+                     TERM_BIT(TERM_AT_MOST) | TERM_BIT(TERM_EQUAL));
+    struct result result = NOT_APPLICABLE;
+    for (long digits = FEWEST_DIGITS; digits <= MOST_DIGITS && worth_going_on(ring->search, result);
+         digits *= 2) {
+        /* Every other turn does without radicals, whose laws the normal form may not know. */
+        bool radicals = digits == FEWEST_DIGITS || digits == 4L * FEWEST_DIGITS;
+        for (size_t x = 0; x < ring->unknowns.count; x++) {
+            const struct coordinate *c = point->values[x];
+            term exact = !c            ? ring->search->terms->zero
+                         : c->rational ? c->rational
+                         : radicals    ? radical(point, x)
+                                       : NULL;
+            m.values[x] = exact ? exact : ring->unknowns.items[x];
+        }
+        choose_digits(&m, digits);
+        result = obtain_roots(&m, goal, 0);
+    }
+    return inconclusive(result);
+}

@@ -1,0 +1,88 @@
+/* The rational polynomials in which some propositions are written, with their factors. */
+#pragma once
+
+#include "checker/arith/flint.h"
+#include "search/engine/search.h"
+
+#include <flint/fmpq_mpoly.h>
+
+enum { RING_UNKNOWNS = 64 };
+
+/* Never changes, and lasts as long as its ring. */
+typedef const fmpq_mpoly_struct *mpoly;
+
+struct ring {
+    struct search *search;
+    struct arena *arena;
+    struct term_list unknowns; /* variables, and other terms that are no polynomials */
+    fmpq_mpoly_ctx_t context;
+    struct table polynomials, irreducibles, factorisations, resultants;
+};
+
+/* Multiples of one another are one pointer. */
+struct irreducible {
+    mpoly p;
+    term left, right; /* p is left - right, so that a bound on a variable is written as one */
+    uint64_t unknowns;
+};
+
+struct irreducible_power {
+    const struct irreducible *base;
+    long exponent;
+};
+
+struct factorisation {
+    term constant;
+    struct irreducible_power *powers;
+    size_t count;
+};
+
+static inline uint64_t unknown_bit(size_t x)
+{
+    return UINT64_C(1) << x;
+}
+
+/* The variables of p's comparisons, and their largest subterms that are no polynomials. False if p
+ * is not made of comparisons and connectives, or if the list grows too long. */
+bool collect_unknowns(struct arena *arena, struct term_list *unknowns, term p);
+/* The ring lives in `arena`. */
+struct ring *ring_create(struct search *search, struct arena *arena, struct term_list unknowns);
+
+/* Zero, for the caller to set. */
+fmpq_mpoly_struct *mpoly_new(struct ring *ring);
+/* NULL if t is too large, or has an unknown that the ring lacks. */
+mpoly mpoly_of(struct ring *ring, term t);
+/* In Horner's form, with `values` for the unknowns. */
+term mpoly_at(struct ring *ring, mpoly p, const term *values);
+term mpoly_term(struct ring *ring, mpoly p);
+uint64_t mpoly_unknowns(const struct ring *ring, mpoly p);
+/* -1 for zero. */
+long mpoly_degree(const struct ring *ring, mpoly p, size_t x);
+mpoly mpoly_coefficient(struct ring *ring, mpoly p, size_t x, long degree);
+mpoly mpoly_leading(struct ring *ring, mpoly p, size_t x);
+/* p without its highest power of x. */
+mpoly mpoly_reductum(struct ring *ring, mpoly p, size_t x);
+mpoly mpoly_derivative(struct ring *ring, mpoly p, size_t x);
+mpoly mpoly_negated(struct ring *ring, mpoly p);
+
+/* With c the leading coefficient of f in x, c^power g = quotient f + remainder. */
+struct pseudo_division {
+    mpoly quotient, remainder; /* NULL if the fuel ran out */
+    long power;
+};
+struct pseudo_division mpoly_divide(struct ring *ring, mpoly g, mpoly f, size_t x);
+
+/* These give NULL if the fuel runs out, or for a NULL polynomial. */
+const struct factorisation *mpoly_factor(struct ring *ring, mpoly p);
+/* Of b - a, for a comparison of a with b. */
+const struct factorisation *margin_factors(struct ring *ring, term comparison);
+/* The discriminant if f is g. */
+const struct factorisation *resultant_factors(struct ring *ring, const struct irreducible *f,
+                                              const struct irreducible *g, size_t x);
+
+term fraction_term(struct terms *terms, const fmpq_t q);
+/* A copy of the list that may be pushed to. */
+struct term_list list_copy(struct arena *arena, struct term_list list);
+bool list_has(struct term_list list, term t);
+/* Adds the parts of a conjunction that the list lacks. */
+void list_add_conjuncts(struct arena *arena, struct term_list *list, term p);

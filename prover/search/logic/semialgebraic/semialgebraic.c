@@ -1,0 +1,157 @@
+#include "search/logic/semialgebraic/semialgebraic.h"
+
+#include "search/engine/strategies.h"
+#include "search/logic/semialgebraic/model.h"
+#include "search/logic/semialgebraic/refutation.h"
+
+enum { ORDERINGS = 4, LARGEST_SENTENCE = 100000 };
+
+/* Of the fuel: ahead of the general methods, and after them. */
+static const double early_share = 0.015, late_share = 0.3;
+
+/* "There are values of the variables that meet the conditions." */
+struct sentence {
+    struct term_list variables, conditions, unknowns;
+    size_t bounds; /* how many of the conditions come from the ranges */
+};
+
+static bool read_sentence(struct search *search, struct arena *arena, struct goal goal,
+                          struct sentence *s)
+{
+    struct terms *terms = search->terms;
+    term p = goal.claim;
+    if (p->variables || p->size > LARGEST_SENTENCE || p->functions || (p->kinds & HEAD_KINDS))
+        return false;
+    struct region *region = region_copy(goal.region, arena);
+    for (p = p->kind == TERM_FORALL ? NOT(p) : p; p->kind == TERM_EXISTS;) {
+        term range = p->arg[0];
+        if (s->variables.count == RING_UNKNOWNS)
+            return false;
+        term x = fresh_variable(search, region, range->name, range->flags & RANGE_INTEGER);
+        region = region_bind(region, x);
+        ARENA_PUSH(arena, s->variables.items, s->variables.count, x);
+        list_add_conjuncts(arena, &s->conditions,
+                           term_between(terms, range->flags, range->arg[0], x, range->arg[1]));
+        p = APPLY(EXISTS, term_open(terms, range, x));
+        if (range->arg[2]->kind != TERM_RANGE && p->kind != TERM_EXISTS)
+            break;
+    }
+    s->bounds = s->conditions.count;
+    list_add_conjuncts(arena, &s->conditions, p);
+    s->unknowns = list_copy(arena, s->variables);
+    for (size_t i = 0; i < s->conditions.count; i++)
+        if (!collect_unknowns(arena, &s->unknowns, s->conditions.items[i]))
+            return false;
+    return s->unknowns.count == s->variables.count;
+}
+
+bool is_polynomial_sentence(const struct task *task)
+{
+    struct arena scratch = {0};
+    bool is = !task->search->context.guessing &&
+              read_sentence(task->search, &scratch, task->goal, &(struct sentence){0});
+    arena_clear(&scratch);
+    return is;
+}
+
+/* Branch and bound is at home with inequalities on a bounded box, and reductions with a single
+ * inequality. */
+bool is_polynomial_system(const struct task *task)
+{
+    struct arena scratch = {0};
+    struct sentence s = {0};
+    bool is = false;
+    if (!task->search->context.guessing && read_sentence(task->search, &scratch, task->goal, &s)) {
+        is = s.conditions.count > s.bounds + 1 && s.bounds < 2 * s.variables.count;
+        for (size_t i = s.bounds; i < s.conditions.count; i++)
+            is |= s.conditions.items[i]->kind == TERM_EQUAL ||
+                  s.conditions.items[i]->kind == TERM_OR;
+    }
+    arena_clear(&scratch);
+    return is;
+}
+
+typedef struct result method(struct ring *ring, struct goal goal, const struct sentence *s);
+
+static struct result on_sentence(struct search *search, struct goal goal, method *how, double share)
+{
+    struct arena scratch = {0};
+    struct sentence s = {0};
+    struct result result = NOT_APPLICABLE;
+    double reserve = search->fuel * (1 - share);
+    search->fuel -= reserve;
+    if (read_sentence(search, &scratch, goal, &s))
+        result = how(ring_create(search, &scratch, s.unknowns),
+                     goal_of(region_copy(goal.region, &scratch), goal.claim), &s);
+    search->fuel += reserve;
+    arena_clear(&scratch);
+    return result;
+}
+
+static struct result find_point(struct ring *ring, struct goal goal, const struct sentence *s)
+{
+    struct result result = NOT_APPLICABLE;
+    for (unsigned i = 0; i < ORDERINGS && worth_going_on(ring->search, result); i++) {
+        struct covering_answer answer =
+            covering_solve(ring, s->conditions, (struct covering_options){true, i});
+        if (answer.kind == UNSATISFIABLE)
+            break;
+        if (answer.kind == SATISFIABLE)
+            result = prove_at_point(answer.point, goal, s->variables, s->conditions);
+    }
+    return result.proof ? result : NOT_APPLICABLE;
+}
+
+struct result prove_by_algebraic_point(struct search *search, struct goal goal)
+{
+    return on_sentence(search, goal, find_point, 2 * early_share);
+}
+
+/* Fixes the variables, and assumes that the rest fails. */
+static struct result refute_negation(struct ring *ring, struct goal goal, const struct sentence *s,
+                                     size_t next)
+{
+    struct search *search = ring->search;
+    struct terms *terms = search->terms;
+    bool fixing = goal.claim->kind == TERM_FORALL && next < s->variables.count;
+    struct draft draft = fixing
+                             ? draft_step(search, goal, RULE_FIX, TERMS(s->variables.items[next]))
+                             : draft_step(search, goal, RULE_CASES, TERMS(goal.claim));
+    draft_side(search, &draft, prove_natural);
+    if (!draft_is_open(&draft))
+        return draft_result(&draft);
+    struct goal rest = draft.premises[draft.done];
+    if (fixing) {
+        draft_give(&draft, refute_negation(ring, rest, s, next + 1));
+    } else {
+        struct refutation r = {ring, goal_of(rest.region, terms->falsity), s->conditions,
+                               .x = NO_UNKNOWN};
+        draft_give(&draft, by_lemma(search, rest, terms->falsity, refute_facts(r), prove_natural));
+    }
+    return draft_result(&draft);
+}
+
+static struct result find_refutation(struct ring *ring, struct goal goal, const struct sentence *s)
+{
+    struct covering_answer answer =
+        covering_solve(ring, s->conditions, (struct covering_options){.integers = true});
+    if (answer.kind == SATISFIABLE &&
+        prove_at_point(answer.point,
+                       goal_of(goal.region, term_not(ring->search->terms, goal.claim)),
+                       s->variables, s->conditions)
+            .proof)
+        return failed(ring->search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE});
+    struct result result =
+        answer.kind == UNSATISFIABLE ? refute_negation(ring, goal, s, 0) : NOT_APPLICABLE;
+    return result.proof ? result : NOT_APPLICABLE;
+}
+
+struct result prove_by_elimination(struct search *search, struct goal goal)
+{
+    return on_sentence(search, goal, find_refutation, late_share);
+}
+
+struct result prove_briefly_by_elimination(struct search *search, struct goal goal)
+{
+    return on_sentence(search, goal, find_refutation, early_share);
+}
