@@ -5,6 +5,7 @@
 
 #include "checker/exact/normal.h"
 #include "search/engine/strategies.h"
+#include "search/sequences/script.h"
 
 #include <limits.h>
 
@@ -71,21 +72,20 @@ static struct result prove_clause(struct search *search, struct goal goal, struc
 static struct result refute_with(struct refutation r, struct consequences all)
 {
     struct search *search = r.ring->search;
-    for (; all.count; all.items++, all.count--) {
-        term clause = clause_of(search->terms, *all.items);
-        if (!list_has(r.facts, clause) || region_has(r.goal.region, clause))
+    struct script script = script_for(search, r.goal);
+    for (size_t i = 0; i < all.count; i++) {
+        term clause = clause_of(search->terms, all.items[i]);
+        if (!list_has(r.facts, clause))
             continue;
-        struct result shown = prove_clause(search, goal_of(r.goal.region, clause), *all.items);
-        if (clause == r.goal.claim || !shown.proof)
-            return shown;
-        struct draft have = draft_step(search, r.goal, RULE_HAVE, TERMS(clause));
-        draft_give(&have, shown);
-        r.goal = have.premises[1];
-        if (draft_is_open(&have))
-            draft_give(&have, refute_with(r, all));
-        return draft_result(&have);
+        struct result shown =
+            prove_clause(search, goal_of(script.goal.region, clause), all.items[i]);
+        if (clause == r.goal.claim)
+            return script_close(&script, shown);
+        if (!script_have(&script, clause, shown))
+            return NOT_APPLICABLE;
     }
-    return refute_facts(r);
+    r.goal = script.goal;
+    return script_close(&script, refute_facts(r));
 }
 
 /* The facts with the consequences in place of what they say of g. */

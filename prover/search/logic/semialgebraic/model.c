@@ -4,6 +4,7 @@
 #include "search/logic/semialgebraic/model.h"
 
 #include "search/engine/numbers.h"
+#include "search/sequences/script.h"
 
 enum { FEWEST_DIGITS = 8, MOST_DIGITS = 64 };
 
@@ -102,19 +103,6 @@ static term at_model(const struct model *m, term t)
     return t;
 }
 
-static struct result give_witnesses(const struct model *m, struct goal goal, size_t next)
-{
-    struct search *search = m->ring->search;
-    if (next == m->variables.count || goal.claim->kind != TERM_EXISTS)
-        return prove_by_enclosures(search, goal);
-    struct draft draft =
-        draft_step(search, goal, RULE_WITNESS, TERMS(value_of(m, m->variables.items[next])));
-    draft_side(search, &draft, prove_by_enclosures);
-    if (draft_is_open(&draft))
-        draft_give(&draft, give_witnesses(m, draft.premises[draft.done], next + 1));
-    return draft_result(&draft);
-}
-
 /* p at the point, as a sum of multiples of the defining polynomials in the first `count`
  * coordinates. The normal form knows that those of radicals vanish. */
 static term combination_of(const struct model *m, mpoly p, size_t count)
@@ -137,65 +125,54 @@ static term combination_of(const struct model *m, mpoly p, size_t count)
                d.power ? POW(lead, NUMBER(d.power)) : terms->one);
 }
 
-/* First proves the comparisons that hold with equality, from number `next` on. */
-static struct result show_equalities(const struct model *m, struct goal goal, size_t next)
+/* Enclosures cannot show a comparison that holds with equality. */
+static void show_equality(const struct model *m, struct script *script, term p)
 {
-    struct search *search = m->ring->search;
-    struct terms *terms = search->terms;
-    for (; next < m->comparisons.count; next++) {
-        term p = m->comparisons.items[next];
-        mpoly margin = mpoly_of(m->ring, term_minus(terms, p->arg[1], p->arg[0]));
-        if (!margin || sign_at_point(m->point, margin))
-            continue;
-        term equation = at_model(m, EQUAL(p->arg[0], p->arg[1]));
-        if (equation->kind != TERM_EQUAL || region_has(goal.region, equation))
-            continue;
-        term combination = combination_of(m, with_rationals(m->point, margin), m->point->count);
-        struct draft algebra =
-            draft_step(search, goal_of(goal.region, equation), RULE_ALGEBRA, TERMS(combination));
-        struct result shown = draft_finish(search, &algebra, prove_by_enclosures);
-        if (!shown.proof)
-            continue;
-        struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(equation));
-        draft_give(&have, shown);
-        if (draft_is_open(&have))
-            draft_give(&have, show_equalities(m, have.premises[have.done], next + 1));
-        return draft_result(&have);
-    }
-    return give_witnesses(m, goal, 0);
+    struct terms *terms = script->search->terms;
+    mpoly margin = mpoly_of(m->ring, term_minus(terms, p->arg[1], p->arg[0]));
+    if (!margin || sign_at_point(m->point, margin))
+        return;
+    term equation = at_model(m, EQUAL(p->arg[0], p->arg[1]));
+    if (equation->kind != TERM_EQUAL)
+        return;
+    term combination = combination_of(m, with_rationals(m->point, margin), m->point->count);
+    struct draft algebra = draft_step(script->search, goal_of(script->goal.region, equation),
+                                      RULE_ALGEBRA, TERMS(combination));
+    script_have(script, equation, draft_finish(script->search, &algebra, prove_by_enclosures));
 }
 
-static struct result obtain_roots(const struct model *m, struct goal goal, size_t next)
+static bool obtain_root(const struct model *m, struct script *script, size_t x)
 {
     struct ring *ring = m->ring;
-    struct search *search = ring->search;
-    struct terms *terms = search->terms;
-    while (next < m->point->count && !is_bracketed(m, m->point->order[next]))
-        next++;
-    if (next == m->point->count)
-        return show_equalities(m, goal, 0);
-    size_t x = m->point->order[next];
+    struct terms *terms = ring->search->terms;
     mpoly definition = m->point->values[x]->definition;
     term lo = bracket_end(m, x, false);
     term hi = bracket_end(m, x, true);
     if (!lo || !hi)
-        return NOT_APPLICABLE;
+        return false;
     term equation = EQUAL(mpoly_at(ring, definition, m->values), terms->zero);
     term root =
         APPLY(EXISTS, term_close(terms, m->values[x], 0, lo, hi, WHERE(terms->truth, equation)));
     bool falling = sign_at_point(m->point, mpoly_derivative(ring, definition, x)) < 0;
-    struct draft exists = draft_step(search, goal_of(goal.region, root), RULE_INTERMEDIATE,
-                                     TERMS(m->values[x], NUMBER(falling)));
-    struct draft have = draft_step(search, goal, RULE_HAVE, TERMS(root));
-    draft_give(&have, draft_finish(search, &exists, prove_by_enclosures));
-    if (!draft_is_open(&have))
-        return draft_result(&have);
-    struct draft obtain =
-        draft_step(search, have.premises[have.done], RULE_OBTAIN, TERMS(root, m->values[x]));
-    if (draft_is_open(&obtain))
-        draft_give(&obtain, obtain_roots(m, obtain.premises[0], next + 1));
-    draft_give(&have, draft_result(&obtain));
-    return draft_result(&have);
+    struct draft exists = draft_step(ring->search, goal_of(script->goal.region, root),
+                                     RULE_INTERMEDIATE, TERMS(m->values[x], NUMBER(falling)));
+    return script_have(script, root, draft_finish(ring->search, &exists, prove_by_enclosures)) &&
+           script_step(script, prove_natural, RULE_OBTAIN, TERMS(root, m->values[x]));
+}
+
+static struct result prove_by_model(const struct model *m, struct goal goal)
+{
+    struct script script = script_for(m->ring->search, goal);
+    for (size_t k = 0; k < m->point->count; k++)
+        if (is_bracketed(m, m->point->order[k]) && !obtain_root(m, &script, m->point->order[k]))
+            return NOT_APPLICABLE;
+    for (size_t i = 0; i < m->comparisons.count; i++)
+        show_equality(m, &script, m->comparisons.items[i]);
+    for (size_t i = 0; i < m->variables.count && script.goal.claim->kind == TERM_EXISTS; i++)
+        if (!script_step(&script, prove_by_enclosures, RULE_WITNESS,
+                         TERMS(value_of(m, m->variables.items[i]))))
+            return NOT_APPLICABLE;
+    return script_finish(&script, prove_by_enclosures);
 }
 
 struct result prove_at_point(const struct algebraic_point *point, struct goal goal,
@@ -220,7 +197,7 @@ struct result prove_at_point(const struct algebraic_point *point, struct goal go
             m.values[x] = exact ? exact : ring->unknowns.items[x];
         }
         choose_digits(&m, digits);
-        result = obtain_roots(&m, goal, 0);
+        result = prove_by_model(&m, goal);
     }
     return inconclusive(result);
 }

@@ -2,6 +2,7 @@
 
 #include "checker/exact/normal.h"
 #include "search/engine/strategies.h"
+#include "search/sequences/script.h"
 
 enum { DEEPEST_REFUTATION = 400, STEP_FUEL = 40, FACT_FUEL = 6, LARGEST_MINIMISED = 12 };
 
@@ -179,13 +180,13 @@ static struct result restate(struct refutation r, term fact, const struct factor
     term plain = sign_fact(terms, f->left, f->right,
                            literal_sign(p->constant) > 0 ? signs : signs_mirrored(signs));
     term scale = plain->arg[1] == f->left ? p->constant : NEG(p->constant);
-    struct draft have = draft_step(search, r.goal, RULE_HAVE, TERMS(plain));
-    draft_give(&have, prove_by_margin(search, have.premises[0],
-                                      DIV(term_minus(terms, fact->arg[1], fact->arg[0]), scale)));
-    if (draft_is_open(&have))
-        draft_give(&have,
-                   refute_core(with_fact(without_fact(r, fact), have.premises[1].region, plain)));
-    return draft_result(&have);
+    term margin = DIV(term_minus(terms, fact->arg[1], fact->arg[0]), scale);
+    struct script script = script_for(search, r.goal);
+    if (!script_have(&script, plain,
+                     prove_by_margin(search, goal_of(r.goal.region, plain), margin)))
+        return NOT_APPLICABLE;
+    return script_close(&script,
+                        refute_core(with_fact(without_fact(r, fact), script.goal.region, plain)));
 }
 
 static bool is_irreducible(const struct factorisation *p)

@@ -1,13 +1,18 @@
 #include "search/logic/semialgebraic/semialgebraic.h"
 
+#include "search/engine/numbers.h"
 #include "search/engine/strategies.h"
 #include "search/logic/semialgebraic/model.h"
 #include "search/logic/semialgebraic/refutation.h"
 
+#include <math.h>
+
 enum { ORDERINGS = 4, LARGEST_SENTENCE = 100000 };
 
 /* Of the fuel: ahead of the general methods, and after them. */
-static const double early_share = 0.015, late_share = 0.3;
+static const double early_share = 0.015, late_share = 0.05;
+/* Once a covering has found no solution, the proof may take this many times its share. */
+static const double proof_to_covering = 12;
 
 /* "There are values of the variables that meet the conditions." */
 struct sentence {
@@ -54,18 +59,33 @@ bool is_polynomial_sentence(const struct task *task)
     return is;
 }
 
-/* Branch and bound is at home with inequalities on a bounded box, and reductions with a single
- * inequality. */
+static bool is_linear(term t)
+{
+    if (!t->variables || !t->arity)
+        return true;
+    if (t->kind == TERM_POW ||
+        (t->kind == TERM_MUL && t->arg[0]->variables && t->arg[1]->variables))
+        return false;
+    return is_linear(t->arg[0]) && (t->arity == 1 || is_linear(t->arg[1]));
+}
+
+/* Branch and bound is at home with inequalities on a bounded box, reductions with a single
+ * inequality, and the simplex method with linear ones. */
 bool is_polynomial_system(const struct task *task)
 {
     struct arena scratch = {0};
     struct sentence s = {0};
     bool is = false;
     if (!task->search->context.guessing && read_sentence(task->search, &scratch, task->goal, &s)) {
-        is = s.conditions.count > s.bounds + 1 && s.bounds < 2 * s.variables.count;
-        for (size_t i = s.bounds; i < s.conditions.count; i++)
-            is |= s.conditions.items[i]->kind == TERM_EQUAL ||
-                  s.conditions.items[i]->kind == TERM_OR;
+        bool unbounded = s.conditions.count > s.bounds + 1 && s.bounds < 2 * s.variables.count;
+        bool equation = false;
+        bool linear = true;
+        for (size_t i = s.bounds; i < s.conditions.count; i++) {
+            equation |= s.conditions.items[i]->kind == TERM_EQUAL;
+            is |= s.conditions.items[i]->kind == TERM_OR;
+            linear &= is_linear(s.conditions.items[i]);
+        }
+        is |= !linear && (unbounded || equation);
     }
     arena_clear(&scratch);
     return is;
@@ -131,8 +151,25 @@ static struct result refute_negation(struct ring *ring, struct goal goal, const 
     return draft_result(&draft);
 }
 
+/* The point is noted roughly, for the strategies that cut at one. */
+static struct result false_near(const struct algebraic_point *point)
+{
+    struct search *search = point->ring->search;
+    const struct pin *pins = search->context.pins;
+    for (size_t x = 0; x < point->ring->unknowns.count; x++) {
+        const struct coordinate *c = point->values[x];
+        double near = c ? arf_get_d(arb_midref(c->ball), ARF_RND_NEAR) : 0;
+        if (isfinite(near))
+            pins = pin_add(search, pins, point->ring->unknowns.items[x],
+                           c && c->rational ? c->rational : exact_double(search->terms, near));
+    }
+    suspect_add(search, pins);
+    return failed(search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE, .point = pins});
+}
+
 static struct result find_refutation(struct ring *ring, struct goal goal, const struct sentence *s)
 {
+    double proof_fuel = proof_to_covering * ring->search->fuel;
     struct covering_answer answer =
         covering_solve(ring, s->conditions, (struct covering_options){.integers = true});
     if (answer.kind == SATISFIABLE &&
@@ -140,9 +177,12 @@ static struct result find_refutation(struct ring *ring, struct goal goal, const 
                        goal_of(goal.region, term_not(ring->search->terms, goal.claim)),
                        s->variables, s->conditions)
             .proof)
-        return failed(ring->search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE});
-    struct result result =
-        answer.kind == UNSATISFIABLE ? refute_negation(ring, goal, s, 0) : NOT_APPLICABLE;
+        return false_near(answer.point);
+    if (answer.kind != UNSATISFIABLE)
+        return NOT_APPLICABLE;
+    ring->search->fuel += proof_fuel;
+    struct result result = refute_negation(ring, goal, s, 0);
+    ring->search->fuel -= fmin(proof_fuel, fmax(ring->search->fuel, 0));
     return result.proof ? result : NOT_APPLICABLE;
 }
 
