@@ -57,17 +57,26 @@ prover_library = static_library('enclose-prover',
   link_with: [checker_library, binary64_library])
 
 # Loading shared libraries takes longer than a small proof.
-archives = [flint_archives, '-l:libmpfi.a', '-l:libmpfr.a', '-l:libgmp.a', '-l:libutf8proc.a',
-            '-l:libjansson.a', '-l:libmd.a']
+other_archives = ['-l:libmpfi.a', '-l:libmpfr.a', '-l:libutf8proc.a', '-l:libjansson.a',
+                  '-l:libmd.a']
+archives = [flint_archives, other_archives, '-l:libgmp.a']
 static_arguments = ['-static', '-pthread', archives, '-lm']
 links_statically = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }',
   args: static_arguments, name: 'static archives')
+has_some_archives = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }',
+  args: ['-Wl,--exclude-libs,ALL', other_archives], name: 'archives of all but FLINT and GMP')
 static = get_option('static').require(links_statically,
   error_message: 'it needs the archive of every library, and no sanitizer')
 if static.allowed()
   program_libraries = [headers, declare_dependency(link_args: static_arguments)]
   # MPI must be shared, but MPFR is faster from its archive.
   rank_libraries = [headers, declare_dependency(link_args: [archives, '-pthread', '-lm'])]
+elif has_some_archives and not get_option('static').disabled()
+  # Without an archive of FLINT, these still come from theirs, and stay private to the program.
+  # MPFR's short operations then take half the time.
+  program_libraries = [headers, declare_dependency(dependencies: flint,
+    link_args: ['-Wl,--exclude-libs,ALL', other_archives, '-lgmp', '-pthread', '-lm'])]
+  rank_libraries = program_libraries
 else
   rank_libraries = shared_libraries
   program_libraries = shared_libraries

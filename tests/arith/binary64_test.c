@@ -6,6 +6,7 @@
 #include <pmmintrin.h>
 #endif
 
+#include "checker/arith/interval.h"
 #include "fast/binary64/paths.h"
 #include "samples.h"
 
@@ -44,15 +45,30 @@ static bool is_correctly_rounded(enum arith_op op)
            (op >= ARITH_COPY && op <= ARITH_CBRT) || op >= ARITH_ASINH;
 }
 
+/* At fewer bits than the checker's, special functions get a margin. */
+static struct range checkers_range(struct sample sample)
+{
+    if (!arith_is_special(sample.op))
+        return evaluate_range(&arith_mpfi, sample);
+    INTERVAL(value, 63);
+    struct range range;
+    evaluate(value, &arith_mpfi, sample);
+    interval_to_doubles(&range.lo, &range.hi, value);
+    return range;
+}
+
 Test(binary64, encloses_mpfi)
 {
     for (enum arith_op op = 0; op < ARITH_OPS; op = next_op(op)) {
-        for (unsigned round = test_rounds(arith_is_special(op) ? 4 : 400); round > 0; round--) {
+        for (unsigned round = test_rounds(!arith_is_special(op) ? 400
+                                          : arith_is_slow(op)   ? 4
+                                                                : 60);
+             round > 0; round--) {
             struct sample samples[ARITH_MAX_LANES];
             random_batch(samples, op);
             struct lanes found = run_batch(arith_binary64(), samples);
             for (unsigned lane = 0; lane < ARITH_MAX_LANES; lane++) {
-                struct range tight = evaluate_range(&arith_mpfi, samples[lane]);
+                struct range tight = checkers_range(samples[lane]);
                 double lo = found.lo[lane];
                 double hi = found.hi[lane];
                 if (is_correctly_rounded(op) ? lo != tight.lo || hi != tight.hi
@@ -110,6 +126,46 @@ Test(binary64, is_within_a_few_ulps_of_mpfi)
     }
 }
 
+/* The most by which an end may miss, in units of 2^-52 times its size or `least`, if that is more.
+ */
+static const struct {
+    const char *name;
+    struct range operands, orders;
+    double least, units;
+} special_accuracies[] = {
+    {"erf", {-7, 7}, {0, 0}, 0, 16},           {"erfc", {-7, 26}, {0, 0}, 0, 32},
+    {"gamma", {1e-9, 12}, {0, 0}, 0, 16},      {"gamma", {12, 171}, {0, 0}, 0, 200},
+    {"lgamma", {1e-9, 1e9}, {0, 0}, 0.25, 16}, {"polygamma", {1e-9, 1e9}, {0, 0}, 3, 16},
+    {"polygamma", {1e-9, 1e9}, {1, 3}, 0, 32}, {"polygamma", {1e-9, 1e9}, {4, 14}, 0, 100},
+};
+
+Test(binary64, special_functions_are_close_to_the_checkers)
+{
+    for (size_t i = 0; i < sizeof special_accuracies / sizeof *special_accuracies; i++) {
+        struct range all = special_accuracies[i].operands;
+        struct range orders = special_accuracies[i].orders;
+        double worst = 0;
+        for (unsigned round = test_rounds(600); round > 0; round--) {
+            double n = floor(random_between(orders.lo, orders.hi + 0.99));
+            struct range x = random_within((struct range){0, all.hi - all.lo});
+            x = round % 2 ? (struct range){all.lo + x.lo, all.lo + x.hi}
+                          : random_within((struct range){fmin(all.lo, 0), all.hi});
+            struct sample sample = {.op = special_op(special_accuracies[i].name),
+                                    .operands = {x, {0, 0}, {n, n}}};
+            struct range found = evaluate_range(arith_binary64(), sample);
+            struct range tight = checkers_range(sample);
+            if (!(found.lo <= tight.lo && tight.hi <= found.hi))
+                cr_assert_fail("%s", describe(sample));
+            double least = special_accuracies[i].least;
+            if (x.lo >= all.lo)
+                worst = fmax(worst, fmax((tight.lo - found.lo) / fmax(fabs(tight.lo), least),
+                                         (found.hi - tight.hi) / fmax(fabs(tight.hi), least)));
+        }
+        cr_log_info("%s: %.0f units", special_accuracies[i].name, ceil(ldexp(worst, 52)));
+        cr_expect_leq(ldexp(worst, 52), special_accuracies[i].units, "row %zu", i);
+    }
+}
+
 Test(binary64, all_paths_give_the_same_bits)
 {
     const struct arithmetic *portable = binary64_path(PATH_PORTABLE);
@@ -117,7 +173,7 @@ Test(binary64, all_paths_give_the_same_bits)
     for (enum binary64_path index = 0; index < PATH_PORTABLE; index++) {
         const struct arithmetic *path = binary64_path(index);
         for (enum arith_op op = 0; path && op < ARITH_OPS; op = next_op(op)) {
-            for (unsigned round = test_rounds(arith_is_special(op) ? 1 : 300); round > 0; round--) {
+            for (unsigned round = test_rounds(arith_is_slow(op) ? 1 : 300); round > 0; round--) {
                 struct sample samples[ARITH_MAX_LANES];
                 random_batch(samples, op);
                 struct lanes expected = run_batch(portable, samples);

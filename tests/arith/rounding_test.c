@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "checker/arith/interval.h"
+#include "checker/arith/special.h"
 #include "samples.h"
 
 TestSuite(rounding, .timeout = 600);
@@ -64,6 +64,40 @@ Test(rounding, values_at_points_are_mpfrs)
             }
         }
     }
+}
+
+Test(rounding, loose_special_functions_stay_within_those_of_fewer_bits)
+{
+    unsigned loosened = 0;
+    for (enum arith_op op = next_op(ARITH_SPECIAL); arith_is_special(op); op = next_op(op)) {
+        const struct function *row = &function_table[op - ARITH_SPECIAL];
+        for (unsigned round = test_rounds(arith_is_slow(op) ? 8 : 400); round > 0; round--) {
+            long precision = round % 4 ? 63 : 140;
+            INTERVAL(x, precision);
+            INTERVAL(order, precision);
+            INTERVAL(zero, precision);
+            INTERVAL(loose, precision);
+            INTERVAL(tight, precision);
+            INTERVAL(coarse, precision - ARITH_LOOSE_BITS);
+            double at = random_between(round % 2 ? 0 : -4, round % 3 ? 1 : 9);
+            interval_from_doubles(x, at, at);
+            interval_from_doubles(zero, 0, 0);
+            at = row->has_order ? (double)random_below(5) / 2 : 0;
+            interval_from_doubles(order, at, at);
+            nudge(&x->left);
+            interval_close(x, round % 5 != 0);
+            interval_special(loose, row->enclosure, order, x, zero, true);
+            interval_special(tight, row->enclosure, order, x, zero, false);
+            interval_import(coarse, tight);
+            cr_assert(encloses(coarse, loose), "%s", row->name);
+            loosened += !encloses(tight, loose);
+
+            INTERVAL(value, 2 * precision);
+            interval_special(value, row->enclosure, order, POINT(&x->right), zero, false);
+            cr_assert(!mpfi_bounded_p(value) || encloses(loose, value), "%s", row->name);
+        }
+    }
+    cr_assert_gt(loosened, 0);
 }
 
 enum { REGISTERS = 6, PROGRAM_LENGTH = 5 };

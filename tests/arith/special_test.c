@@ -153,7 +153,7 @@ Test(special, limits_the_precision_but_keeps_factorials_exact)
     mpfr_init2(width, ARITH_MAX_PRECISION);
     evaluate(value, &arith_mpfi, sample_of("lgamma", 0, 1.3, 1.3));
     mpfi_diam_abs(width, value);
-    cr_assert(mpfr_cmp_ui_2exp(width, 1, -4000) < 0 && mpfr_cmp_ui_2exp(width, 1, -5000) > 0);
+    cr_assert(mpfr_cmp_ui_2exp(width, 1, -16000) < 0 && mpfr_cmp_ui_2exp(width, 1, -17000) > 0);
 
     const unsigned factors[] = {30, 3000, 10000};
     for (int i = 0; i < 3; i++) {

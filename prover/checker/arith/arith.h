@@ -12,6 +12,8 @@
  * A truth value is [1, 1] for "certainly" or [0, 0] for "not known". */
 #pragma once
 
+#include "checker/term/function.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -115,7 +117,9 @@ static inline bool arith_is_special(uint32_t op)
 /* Whether arith_binary64 always leaves the operation to arith_mpfi, which is far slower. */
 static inline bool arith_is_slow(uint32_t op)
 {
-    return arith_is_special(op) || op == ARITH_CBRT || (op >= ARITH_ASINH && op <= ARITH_ATANH);
+    bool has_code = op >= ARITH_SPECIAL + FUNCTION_ERF && op <= ARITH_SPECIAL + FUNCTION_POLYGAMMA;
+    return (arith_is_special(op) && !has_code) || op == ARITH_CBRT ||
+           (op >= ARITH_ASINH && op <= ARITH_ATANH);
 }
 
 /* Frees what the libraries keep for the calling thread, which would leak when it ends. */
@@ -123,6 +127,10 @@ void arith_free_caches(void);
 
 /* One lane of any precision, from 53 bits up. Exact results stay exact. */
 extern const struct arithmetic arith_mpfi;
+/* Lets special functions be less tight, and so quicker: each result stays within what any back end
+ * of ARITH_LOOSE_BITS fewer bits gives. */
+enum { ARITH_LOOSE_BITS = 10 };
+void arith_mpfi_loosen(struct registers *registers);
 
 /* Eight lanes of binary64, each result containing that of arith_mpfi at 53 bits or more. NULL if
  * the machine fails the self-test of its rounding. The checker does not link this. */

@@ -23,3 +23,10 @@
 #include <arb_hypgeom.h>
 #endif
 #include <flint/fmpq.h>
+
+/* FLINT's and Arb's code in binary64 expects that. This is far quicker than asking the hardware. */
+static inline bool rounds_to_nearest(void)
+{
+    static const volatile double tiny = 0x1p-80;
+    return 1 + tiny == 1 - tiny;
+}

@@ -12,6 +12,12 @@ enum { NEWTON_STEPS = 64 };
  * psi_n(z) - psi_n(z + k) = (-1)^s (psi_n(1 - z - k) - psi_n(1 - z)), by the reflection formula. */
 void ball_polygamma(acb_ptr out, acb_srcptr order, acb_srcptr z, slong bits)
 {
+    if (acb_is_zero(order) && acb_is_one(z)) { /* Arb has a far quicker way to this value */
+        acb_zero(out);
+        arb_const_euler(acb_realref(out), bits);
+        acb_neg(out, out);
+        return;
+    }
     if (acb_is_zero(order) || arf_cmp_si(arb_midref(acb_realref(z)), -16) > 0) {
         acb_polygamma(out, order, z, bits);
         return;

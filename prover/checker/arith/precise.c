@@ -20,6 +20,7 @@ struct registers {
     mpfi_ptr values;
     struct origin *origins;
     uint64_t clock;
+    bool loose;
     size_t count, capacity;
     mpfi_t result, product;
 };
@@ -94,7 +95,7 @@ static void execute(struct registers *registers, struct instruction step)
     }
     if (arith_is_special(step.op)) {
         interval_special(out, function_table[step.op - ARITH_SPECIAL].enclosure, &values[step.c],
-                         &values[step.a], &values[step.b]);
+                         &values[step.a], &values[step.b], registers->loose);
         return;
     }
     mpfi_srcptr a = step.op == ARITH_PI ? NULL : &values[step.a];
@@ -183,8 +184,14 @@ static void read_lane(const struct registers *registers, uint32_t from, unsigned
     interval_export(value, &registers->values[from]);
 }
 
+void arith_mpfi_loosen(struct registers *registers)
+{
+    registers->loose = true;
+}
+
 void arith_free_caches(void)
 {
+    special_free_cache();
     rounding_free_cache();
     flint_cleanup();
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);

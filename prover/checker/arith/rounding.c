@@ -60,11 +60,9 @@ void rounding_free_cache(void)
     memory = NULL;
 }
 
-/* Arb's code in binary64 expects rounding to nearest. */
 static bool suits_arb(mpfr_srcptr x)
 {
-    static const volatile double tiny = 0x1p-80;
-    return mpfr_regular_p(x) && labs(mpfr_get_exp(x)) <= LARGEST_EXPONENT && 1 + tiny == 1 - tiny;
+    return mpfr_regular_p(x) && labs(mpfr_get_exp(x)) <= LARGEST_EXPONENT && rounds_to_nearest();
 }
 
 /* By Taylor's theorem, for |d| <= 1/2 each of these holds to within d^2:

@@ -8,7 +8,9 @@
 enum {
     CHECKER_PRECISION = 63, /* the least that the checker asks for */
     SPARE_BITS = 24,
-    USUAL_PRECISION = 1 << 12,
+    COSTLY_PRECISION = 1 << 10,
+    REMEMBERED_VALUES = 16,
+    USUAL_PRECISION = 1 << 14,
     LARGEST_FACTORIAL = 1 << 14, /* that is exact at any precision that can hold it */
     LARGEST_EXPONENT = 1 << 15,  /* of an argument that Arb is given */
     LARGEST_RADIUS = 64,
@@ -19,6 +21,10 @@ enum {
 /* Arb's exponents are unbounded, so MPFR itself must overflow or underflow. */
 static void round_end(mpfr_ptr out, arf_ptr end, mpfr_rnd_t direction)
 {
+    if (!COEFF_IS_MPZ(ARF_EXP(end)) && labs(ARF_EXP(end)) < LARGEST_EXPONENT) {
+        arf_get_mpfr(out, end, direction);
+        return;
+    }
     fmpz_t exponent = {0};
     arf_frexp(end, exponent, end);
     arf_get_mpfr(out, end, direction);
@@ -48,6 +54,49 @@ static bool to_ball(arb_ptr out, mpfi_srcptr x)
            mag_get_d(arb_radref(out)) <= LARGEST_RADIUS;
 }
 
+/* Search and the kernel ask for the same costly values, so each thread keeps the last few. */
+static _Thread_local struct remembered {
+    const struct enclosure *f;
+    slong bits;
+    acb_t order, z, value;
+} remembered[REMEMBERED_VALUES];
+
+void special_free_cache(void)
+{
+    for (struct remembered *r = remembered; r < remembered + REMEMBERED_VALUES; r++) {
+        acb_clear(r->order);
+        acb_clear(r->z);
+        acb_clear(r->value);
+        *r = (struct remembered){0};
+    }
+}
+
+static void ask_arb(acb_ptr value, const struct enclosure *f, acb_srcptr order, acb_srcptr z,
+                    bool real, slong bits)
+{
+    static _Thread_local unsigned turn;
+    bool costly = real && bits >= COSTLY_PRECISION;
+    for (struct remembered *r = remembered; costly && r < remembered + REMEMBERED_VALUES; r++)
+        if (r->f == f && r->bits == bits && acb_equal(r->order, order) && acb_equal(r->z, z)) {
+            acb_set(value, r->value);
+            return;
+        }
+    if (f->real && real)
+        f->real(acb_realref(value), acb_realref(z), bits);
+    else if (f->unary)
+        f->unary(value, z, bits);
+    else
+        f->binary(value, order, z, bits);
+    if (!costly)
+        return;
+    struct remembered *r = &remembered[turn++ % REMEMBERED_VALUES];
+    r->f = f;
+    r->bits = bits;
+    acb_set(r->order, order);
+    acb_set(r->z, z);
+    acb_set(r->value, value);
+}
+
 void special_ball(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mpfi_srcptr x,
                   mpfi_srcptr im)
 {
@@ -61,12 +110,7 @@ void special_ball(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mpfi_s
     acb_indeterminate(value);
     slong bits = interval_precision(out);
     for (slong extra = 16; quick; extra = FLINT_MIN(4 * extra + bits / 4, MOST_EXTRA_BITS)) {
-        if (f->real && !im)
-            f->real(acb_realref(value), acb_realref(z), bits + extra);
-        else if (f->unary)
-            f->unary(value, z, bits + extra);
-        else
-            f->binary(value, order, z, bits + extra);
+        ask_arb(value, f, order, z, !im, bits + extra);
         bool pole = extra > POLE_EXTRA_BITS && !acb_is_finite(value) && acb_is_int(z) &&
                     mpfr_cmp_ui(&x->right, 1) <= 0;
         if (pole || extra == MOST_EXTRA_BITS || !acb_is_exact(z) || !acb_is_exact(order) ||
@@ -177,14 +221,37 @@ static bool is_inside(const struct piece *pieces, mpfi_srcptr x)
     return above && below;
 }
 
+/* Whether x is a point, or holds no number of this precision. */
+static bool is_narrow(mpfi_srcptr x, mpfr_prec_t precision)
+{
+    MPFR_DECL_INIT(next, precision);
+    mpfr_set(next, &x->left, MPFR_RNDU);
+    return interval_is_point(x) || mpfr_greater_p(next, &x->right);
+}
+
+/* One ball serves a narrow operand, if the result is narrow too: with no number of that precision
+ * in it, it lies within any enclosure whose ends are such numbers. */
+static bool by_one_ball(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mpfi_srcptr x)
+{
+    mpfr_prec_t promised = interval_precision(out) - ARITH_LOOSE_BITS;
+    if (!is_narrow(a, promised) || !is_narrow(x, promised))
+        return false;
+    special_ball(out, f, a, x, NULL);
+    return is_narrow(out, promised);
+}
+
 void interval_special(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mpfi_srcptr x,
-                      mpfi_srcptr im)
+                      mpfi_srcptr im, bool loose)
 {
     bool margin = interval_precision(out) < CHECKER_PRECISION;
     mpfr_prec_t bits = margin ? CHECKER_PRECISION : interval_precision(out);
     mpfr_prec_t most = f->largest_precision ? f->largest_precision : USUAL_PRECISION;
+    if (bits > most && mpfi_bounded_p(a))
+        most = lround(fmax((double)most,
+                           f->small_order_precision / (1 + fabs(mpfr_get_d(&a->left, MPFR_RNDA)))));
     bool factorial = f->real == arb_gamma && interval_is_point(x) && mpfr_integer_p(&x->left) &&
                      mpfr_cmpabs_ui(&x->left, LARGEST_FACTORIAL) <= 0;
+    loose = loose && bits <= most && !factorial;
     bits = (factorial || bits < most ? bits : most) + SPARE_BITS;
     INTERVAL(order, bits);
     INTERVAL(operand, bits);
@@ -197,9 +264,12 @@ void interval_special(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mp
         mpfr_floor(&order->right, &order->right);
     }
 
-    fenv_t environment; /* FLINT's and Arb's code in binary64 expects rounding to nearest */
-    fegetenv(&environment);
-    fesetround(FE_TONEAREST);
+    fenv_t environment;
+    bool directed = !rounds_to_nearest();
+    if (directed) {
+        fegetenv(&environment);
+        fesetround(FE_TONEAREST);
+    }
     struct piece pieces[MAX_PIECES];
     memcpy(pieces, f->pieces, sizeof pieces);
     if (f->shape && (!f->natural_order || (interval_is_point(order) && sign_of(&order->left) >= 0)))
@@ -207,11 +277,14 @@ void interval_special(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mp
     bool real = mpfr_zero_p(&im->left) && mpfr_zero_p(&im->right);
     if (real && f->arithmetical.exact)
         interval_arithmetical(value, &f->arithmetical, order, operand);
+    if (real && loose && is_inside(pieces, operand) && by_one_ball(out, f, order, operand))
+        interval_import(value, out);
     /* A piece that x only touches may have a pole there. If it has not, its neighbour serves. */
     for (int touching = 0; real && touching < 2 && mpfi_is_empty(value); touching++)
         over_pieces(value, f, pieces, order, operand, touching, margin);
     if (!real && f->meromorphic && mpfi_bounded_p(im) && is_inside(pieces, operand))
         evaluate(value, f, order, operand, im, margin);
-    fesetenv(&environment);
+    if (directed)
+        fesetenv(&environment);
     interval_import(out, value);
 }

@@ -33,12 +33,14 @@ struct enclosure {
     bool natural_order;  /* the order is one of 0, 1, 2, ... */
     /* Limits that keep Arb quick. The precision has a default. */
     unsigned largest_order, largest_precision;
+    unsigned small_order_precision;   /* over 1 + |order|, serves where that is more */
     struct arithmetical arithmetical; /* if it has `exact`, in place of all the above */
 };
 
 /* special.c. In interval_special, `out` may be an operand. */
 void interval_special(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mpfi_srcptr x,
-                      mpfi_srcptr im);
+                      mpfi_srcptr im, bool loose);
+void special_free_cache(void);
 void interval_from_ball(mpfi_ptr out, arb_srcptr ball);
 evaluator special_ball, integral_evaluate;
 

@@ -28,9 +28,19 @@ struct machine *machine_create(const struct tape *tape, struct arena *arena,
         .deadline = &tape->terms->deadline,
         .precision = precision < ONE_LIMB_PRECISION ? ONE_LIMB_PRECISION : precision,
         .sequence = 1};
-    machine->registers = machine->arithmetic->create(machine->precision);
+    bool precise = precision > BASE_PRECISION;
+    machine->registers =
+        machine->arithmetic->create(machine->precision + (precise ? ARITH_LOOSE_BITS : 0));
+    if (precise && machine->precision + ARITH_LOOSE_BITS <= ARITH_MAX_PRECISION)
+        arith_mpfi_loosen(machine->registers);
     arena_defer(arena, release, machine);
     return machine;
+}
+
+void machine_loosen(struct machine *machine)
+{
+    if (machine->arithmetic == &arith_mpfi && machine->precision == ONE_LIMB_PRECISION)
+        arith_mpfi_loosen(machine->registers);
 }
 
 void machine_begin(struct machine *machine)

@@ -34,6 +34,9 @@ struct program {
 struct machine *machine_create(const struct tape *tape, struct arena *arena,
                                const struct arithmetic *fast, long precision);
 
+/* At BASE_PRECISION, asks MPFI for no more than binary64 gives. */
+void machine_loosen(struct machine *machine);
+
 /* Starts a sequence of programs, each of which may use what the earlier ones left. */
 void machine_begin(struct machine *machine);
 /* Extends the program to compute `output`. What needs no input is computed at once. Past the

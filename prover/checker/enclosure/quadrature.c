@@ -219,6 +219,7 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
                         long precision)
 {
     struct machine *machine = q->machine = machine_create(q->tape, arena, fast, precision);
+    machine_loosen(machine);
     q->error_program = q->node_program = (struct program){0};
     memset(q->form_programs, 0, sizeof q->form_programs);
     q->rules = (struct table){.arena = arena};

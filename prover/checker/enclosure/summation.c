@@ -61,6 +61,7 @@ struct summation *summation_create(struct head_problem problem, const struct ari
     struct summation *s = ARENA_NEW(arena, struct summation, 1);
     *s = (struct summation){problem, machine_create(tape, arena, fast, problem.precision),
                             .product = problem.head->kind == TERM_PRODUCT};
+    machine_loosen(s->machine);
     term k = term_variable(terms, "index of a sum", true);
     term f = head_operand(terms, problem.head->kind, term_open(terms, problem.head->arg[0], k));
     term domain = domain_of(terms, f);

@@ -38,7 +38,8 @@ PART_ROUTINES(erf, acb_hypgeom_erf)
 #define PART_ROW(name, has_value, ...)                                                             \
     {                                                                                              \
         "$" #name, true, has_value, true, __VA_ARGS__,                                             \
-            ARB(.binary = (name), .pieces = {{-OO, OO, -OO, OO, true}}, .largest_order = 1000)     \
+            ARB(.binary = (name), .pieces = {{-OO, OO, -OO, OO, true}}, .largest_order = 1000,     \
+                4096)                                                                              \
     }
 #define OFF_COMPLEX_POLES "x != 0 or 0 < a or floor(a) != a"
 #define COMPLEX_ROWS                                                                               \

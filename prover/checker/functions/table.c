@@ -20,7 +20,7 @@
     }
 #define BESSEL(kind, ...)                                                                          \
     ARB(.binary = acb_hypgeom_bessel_##kind, true, __VA_ARGS__, .evaluate = bessel_evaluate,       \
-        .largest_order = 1000, 1024)
+        .largest_order = 1000, 1024, 1 << 14)
 
 /* Arb's routines with further arguments. */
 #define ROUTINE(type, name, call)                                                                  \
@@ -77,9 +77,13 @@ const struct function function_table[] = {
         .vanishes = "1", .order = 40,
         ARB(arb_gamma, acb_gamma, .meromorphic = true, .shape = gamma_shape, gamma_evaluate,
             .largest_precision = 1 << 15)},
+    [FUNCTION_LGAMMA] = {"lgamma", .domain = OFF_POLES, true, OFF_POLES, "polygamma(0, x)",
+        .definition = "log(abs(gamma(x)))", .at[1] = {true, 0}, .order = 41,
+        ARB(.unary = acb_lgamma, .shape = lgamma_shape, gamma_evaluate)},
     [FUNCTION_POLYGAMMA] = {"polygamma", true, POLYGAMMA_DOMAIN, true, POLYGAMMA_DOMAIN,
         "polygamma(a + 1, x)", .order = 13,
-        ARB(.binary = ball_polygamma, true, .shape = polygamma_shape, gamma_evaluate, true, 4096)},
+        ARB(.binary = ball_polygamma, true, .shape = polygamma_shape, gamma_evaluate, true, 4096,
+            4096, 1 << 15)},
     [FUNCTION_PRIME] = {"$prime", .domain = ALL, INTEGERS(prime_at, 0, 1, sieve_primes, 0)},
     {"$prime_base", .domain = COUNTING, INTEGERS(prime_base_at, 1, OO, sieve_prime_bases, 1)},
     {"moebius", .domain = COUNTING, INTEGERS(moebius_at, -1, 1, sieve_moebius, 0)},
@@ -101,9 +105,6 @@ const struct function function_table[] = {
     {"atanh", .domain = "-1 < x < 1", true, "-1 < x < 1", "1/(1 - x^2)",
         .definition = "(log1p(x) - log1p(-x))/2", .vanishes = "x", .at = {{true, 0}},
         .op = ARITH_ATANH, 37},
-    {"lgamma", .domain = OFF_POLES, true, OFF_POLES, "polygamma(0, x)",
-        .definition = "log(abs(gamma(x)))", .at[1] = {true, 0}, .order = 41,
-        ARB(.unary = acb_lgamma, .shape = lgamma_shape, gamma_evaluate)},
     /* What zeta means in format 1. */
     {"$zeta", .domain = "1 < x", true, .order = 42, ARB(arb_zeta, .pieces = {{1, OO, OO, 1}})},
     {"zeta", .domain = "x != 1", true, "x != 1", "zeta_derivative(1, x)", .limit = "1",
@@ -111,10 +112,11 @@ const struct function function_table[] = {
             {{-OO, -2, -OO, OO, true}, {-2, 0, 0, -0.5}, {0, 1, -0.5, -OO}, {1, OO, OO, 1}})},
     {"zeta_derivative", true, ZETA_DOMAIN, true, ZETA_DOMAIN, "zeta_derivative(a + 1, x)",
         ARB(.binary = ball_zeta_derivative, true, .shape = zeta_derivative_shape, NULL, true, 100,
-            1024)},
+            1024, 1 << 13)},
     {"hurwitz_zeta", true, "a != 1 and 0 < x", true,
         "a != 1 and 0 < x and (0 < a or floor(a) != a)", "-a*hurwitz_zeta(a + 1, x)",
-        ARB(.binary = acb_hurwitz_zeta, true, .shape = hurwitz_shape, NULL, false, 1000, 1024)},
+        ARB(.binary = acb_hurwitz_zeta, true, .shape = hurwitz_shape, NULL, false, 1000, 1024,
+            1 << 15)},
     {"erfi", .domain = ALL, true, ALL, "2/sqrt(pi)*exp(x^2)", .vanishes = "x", .odd = true,
         .at = {{true, 0}}, ARB(arb_hypgeom_erfi, .pieces = {{-OO, 0, -OO, 0}, {0, OO, 0, OO}})},
     {"erfinv", .domain = "-1 < x < 1", true, "-1 < x < 1", "sqrt(pi)/2*exp(erfinv(x)^2)",
@@ -122,10 +124,11 @@ const struct function function_table[] = {
         ARB(arb_hypgeom_erfinv, .pieces = {{-1, 0, -OO, 0}, {0, 1, 0, OO}})},
     {"lambertw", .domain = "-1/e <= x", true, "-1/e < x", "1/(x + exp(lambertw(x)))",
         .vanishes = "x", .at = {{true, 0}},
-        ARB(upper_w, .pieces = {{-0.37, 0, -1, 0}, {0, OO, 0, OO}})},
+        ARB(upper_w, .pieces = {{-0.37, 0, -1, 0}, {0, OO, 0, OO}},
+            .largest_precision = 1 << 16)},
     {"lambertw_lower", .domain = "-1/e <= x < 0", true, "-1/e < x < 0",
         "1/(x*(1 + 1/lambertw_lower(x)))", .vanishes = "1",
-        ARB(lower_w, .pieces = {{-0.37, 0, -1, -OO}})},
+        ARB(lower_w, .pieces = {{-0.37, 0, -1, -OO}}, .largest_precision = 1 << 16)},
     {"Ei", .domain = "x != 0", true, "x != 0", "exp(x)/x",
         ARB(arb_hypgeom_ei, .pieces = {{-OO, 0, 0, -OO}, {0, OO, -OO, OO}})},
     {"li", .domain = "0 <= x and x != 1", true, "0 < x and x != 1", "1/log(x)", .at = {{true, 0}},

@@ -2,9 +2,10 @@
  * without fused operations. Every decision is made lane by lane, so the width changes no result. */
 #include <string.h>
 
-#include "fast/binary64/functions.h"
+#include "checker/term/function.h"
 #include "fast/binary64/paths.h"
 #include "fast/binary64/registers.h"
+#include "fast/binary64/special.h"
 
 /* Repeated squaring loses about n ulp. */
 enum { LARGEST_POWER = 1 << 10 };
@@ -52,6 +53,21 @@ INLINE mask elementary(struct span *out, const struct block *blocks, const struc
     case ARITH_TAN:
         *out = span_tan(A);
         return beyond_waves(A);
+    case ARITH_SPECIAL + FUNCTION_ERF:
+        *out = span_erf(A);
+        return beyond_reals(B);
+    case ARITH_SPECIAL + FUNCTION_ERFC:
+        *out = span_erfc(A);
+        return beyond_reals(B);
+    case ARITH_SPECIAL + FUNCTION_GAMMA:
+        *out = span_gamma(A);
+        return beyond_reals(B) | beyond_gamma(A, LARGEST_GAMMA_ARGUMENT);
+    case ARITH_SPECIAL + FUNCTION_LGAMMA:
+        *out = span_lgamma(A);
+        return beyond_reals(B) | beyond_gamma(A, LARGEST_ARGUMENT);
+    case ARITH_SPECIAL + FUNCTION_POLYGAMMA:
+        *out = span_polygamma(A, C);
+        return beyond_reals(B) | beyond_gamma(A, LARGEST_ARGUMENT) | beyond_orders(C);
 #define TOTAL(op, function)                                                                        \
     case op:                                                                                       \
         *out = function(A);                                                                        \

@@ -74,7 +74,8 @@ struct outcomes {
     size_t count;
 };
 
-/* Leaves out what MPFR computes anyway, and ARITH_SELECT, which needs a truth value. */
+/* Leaves out what MPFR computes anyway, special functions, which are made of the others, and
+ * ARITH_SELECT, which needs a truth value. */
 static void run_every_operation(const struct arithmetic *arithmetic, struct outcomes *outcomes)
 {
     struct registers *registers = arithmetic->create(DBL_MANT_DIG);
@@ -84,7 +85,7 @@ static void run_every_operation(const struct arithmetic *arithmetic, struct outc
         load_point(arithmetic, registers, 0, operands[i][0]);
         load_point(arithmetic, registers, 1, operands[i][1]);
         for (enum arith_op op = 0; op < ARITH_OPS; op++) {
-            if (arith_is_slow(op) || op == ARITH_SELECT)
+            if (arith_is_slow(op) || arith_is_special(op) || op == ARITH_SELECT)
                 continue;
             struct instruction step = {.op = op, .out = 2, .b = op == ARITH_POWER ? 3 : 1};
             struct outcome *outcome = &outcomes->items[outcomes->count++];

@@ -138,8 +138,8 @@ void binary64_delegate(struct block *result, unsigned lanes, const struct block 
             get_lane(y, b, lane);
         if (c) {
             get_lane(order, c, lane);
-            interval_special(value, function_table[step->op - ARITH_SPECIAL].enclosure, order, x,
-                             y);
+            interval_special(value, function_table[step->op - ARITH_SPECIAL].enclosure, order, x, y,
+                             false);
         } else {
             interval_operate(value, step->op, x, y, step->b);
         }

@@ -56,6 +56,7 @@ struct search {
     struct search_context context;
     term aimed; /* an integral that need only be told apart from `aim` */
     double aim;
+    long bounding_precision; /* at which a constant was last enclosed by itself, or 0 */
     unsigned depth, names;
     const struct suspect *suspects;    /* the first candidates for a witness */
     const struct statement *statement; /* may be NULL */

@@ -2,7 +2,7 @@
 #include <acb_calc.h>
 #include <acb_hypgeom.h>
 
-enum { PREC = 140, GOAL = 113 };
+enum { PREC = 200, GOAL = 113 };
 
 static int integrand(acb_ptr r, const acb_t z, void *param, slong order, slong prec)
 {
