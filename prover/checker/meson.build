@@ -33,6 +33,7 @@ checker_sources = files(
   'enclosure/evolution.c',
   'enclosure/taylor_model.c',
   'enclosure/summation.c',
+  'enclosure/tally.c',
   'enclosure/tape.c',
   'exact/derivative.c',
   'exact/domain.c',

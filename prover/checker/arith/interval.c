@@ -13,6 +13,16 @@ void intervals_clear(const mpfi_ptr *list)
         mpfi_clear(*list);
 }
 
+void intervals_in_arena(struct arena *arena, mpfi_ptr values, size_t count, mpfr_prec_t precision)
+{
+    size_t size = mpfr_custom_get_size(precision);
+    char *digits = arena_allocate(arena, 2 * count, size);
+    for (size_t i = 0; i < count; i++, digits += 2 * size) {
+        (mpfr_custom_init_set)(&values[i].left, -MPFR_INF_KIND, 0, precision, digits);
+        (mpfr_custom_init_set)(&values[i].right, MPFR_INF_KIND, 0, precision, digits + size);
+    }
+}
+
 static void repair(mpfi_ptr out)
 {
     if (!mpfr_lessequal_p(&out->left, &out->right) ||
@@ -37,9 +47,13 @@ void interval_export(mpfi_ptr out, mpfi_srcptr a)
 
 void interval_from_doubles(mpfi_ptr out, double lo, double hi)
 {
-    mpfr_set_d(&out->left, lo, MPFR_RNDD);
-    mpfr_set_d(&out->right, hi, MPFR_RNDU);
-    repair(out);
+    if (!(hi - lo >= 0)) {
+        interval_whole(out);
+    } else if (mpfr_set_d(&out->left, lo, MPFR_RNDD) == 0 && lo == hi) {
+        interval_close(out, false);
+    } else {
+        mpfr_set_d(&out->right, hi, MPFR_RNDU);
+    }
 }
 
 void interval_to_doubles(double *lo, double *hi, mpfi_srcptr a)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "checker/arith/arith.h"
-#include "checker/term/function.h"
+#include "checker/base/arena.h"
 
 #include <math.h>
 
@@ -36,6 +36,9 @@ void interval_from_rational(mpfi_ptr out, mpq_srcptr value);
 /* mpfi_init2 and mpfi_clear on a list that ends with NULL. */
 void intervals_init(const mpfi_ptr *list, mpfr_prec_t precision);
 void intervals_clear(const mpfi_ptr *list);
+
+/* Makes each the whole line, with digits that live as long as the arena. */
+void intervals_in_arena(struct arena *arena, mpfi_ptr values, size_t count, mpfr_prec_t precision);
 
 /* algebraic.c */
 void interval_whole(mpfi_ptr out);

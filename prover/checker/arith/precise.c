@@ -25,25 +25,14 @@ struct registers {
     mpfi_t result, product;
 };
 
-static void initialise(struct registers *registers, mpfi_ptr values, size_t count)
-{
-    mpfr_prec_t precision = registers->precision;
-    size_t size = mpfr_custom_get_size(precision);
-    char *digits = arena_allocate(&registers->digits, 2 * count, size);
-    for (size_t i = 0; i < count; i++, digits += 2 * size) {
-        (mpfr_custom_init_set)(&values[i].left, -MPFR_INF_KIND, 0, precision, digits);
-        (mpfr_custom_init_set)(&values[i].right, MPFR_INF_KIND, 0, precision, digits + size);
-    }
-}
-
 static struct registers *create(long precision)
 {
     precision = precision < DBL_MANT_DIG ? DBL_MANT_DIG : precision;
     precision = precision > ARITH_MAX_PRECISION ? ARITH_MAX_PRECISION : precision;
     struct registers *registers = reallocate(NULL, 1, sizeof *registers);
     *registers = (struct registers){.precision = precision};
-    initialise(registers, registers->result, 1);
-    initialise(registers, registers->product, 1);
+    intervals_in_arena(&registers->digits, registers->result, 1, precision);
+    intervals_in_arena(&registers->digits, registers->product, 1, precision);
     return registers;
 }
 
@@ -59,7 +48,8 @@ static void reserve(struct registers *registers, size_t count)
     }
     for (size_t i = registers->count; i < count; i++)
         registers->origins[i] = (struct origin){.lo = NAN};
-    initialise(registers, registers->values + registers->count, count - registers->count);
+    intervals_in_arena(&registers->digits, registers->values + registers->count,
+                       count - registers->count, registers->precision);
     registers->count = count;
 }
 
@@ -121,6 +111,15 @@ static uint64_t last_change(const struct origin *origins, const struct instructi
     return last;
 }
 
+/* For a step whose register holds its earlier result. */
+static bool keeps_its_truth(mpfi_srcptr values, const struct instruction *step)
+{
+    if (step->op != ARITH_LESS && step->op != ARITH_AT_MOST)
+        return false;
+    int order = mpfr_cmp(&values[step->a].right, &values[step->b].left);
+    return (order < (step->op == ARITH_AT_MOST)) != mpfr_zero_p(&values[step->out].left);
+}
+
 /* A step is skipped if its register holds the result of that same step, and no operand has changed
  * since. Neighbouring boxes differ in few axes, and a truth value seldom changes at all. */
 static void run(struct registers *registers, const struct instruction *code, size_t count)
@@ -130,13 +129,11 @@ static void run(struct registers *registers, const struct instruction *code, siz
         bool again = origin->computed && !memcmp(&origin->step, step, sizeof *step);
         if (again && last_change(registers->origins, step) < origin->computed)
             continue;
-        mpfr_srcptr end = &registers->values[step->out].left;
-        bool was_zero = mpfr_zero_p(end);
-        execute(registers, *step);
         origin->computed = ++registers->clock;
-        bool truth = step->op == ARITH_LESS || step->op == ARITH_AT_MOST;
-        if (!again || !truth || was_zero != mpfr_zero_p(end))
-            origin->changed = origin->computed;
+        if (again && keeps_its_truth(registers->values, step))
+            continue;
+        execute(registers, *step);
+        origin->changed = origin->computed;
         if (!again) {
             origin->step = *step;
             origin->lo = NAN;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    SPARE_BITS = 32,
+    SPARE_BITS = 24,
     LARGEST_EXPONENT = 64,    /* of an argument that Arb is given */
     LARGEST_RESULT = 1 << 28, /* its exponent, well within MPFR's range */
     MEMORY_SIZE = 1 << 11,

@@ -29,9 +29,9 @@ struct machine *machine_create(const struct tape *tape, struct arena *arena,
         .precision = precision < ONE_LIMB_PRECISION ? ONE_LIMB_PRECISION : precision,
         .sequence = 1};
     bool precise = precision > BASE_PRECISION;
-    machine->registers =
-        machine->arithmetic->create(machine->precision + (precise ? ARITH_LOOSE_BITS : 0));
-    if (precise && machine->precision + ARITH_LOOSE_BITS <= ARITH_MAX_PRECISION)
+    machine->bits = machine->precision + (precise ? ARITH_LOOSE_BITS : 0);
+    machine->registers = machine->arithmetic->create(machine->bits);
+    if (precise && machine->bits <= ARITH_MAX_PRECISION)
         arith_mpfi_loosen(machine->registers);
     arena_defer(arena, release, machine);
     return machine;
@@ -103,7 +103,8 @@ static void fit_in_memory(struct machine *machine, size_t count)
         return;
     machine->tape->terms->exhausted = stopped_by_memory;
     machine->arithmetic->destroy(machine->registers);
-    machine->registers = machine->arithmetic->create(machine->precision = ONE_LIMB_PRECISION);
+    machine->bits = machine->precision = ONE_LIMB_PRECISION;
+    machine->registers = machine->arithmetic->create(machine->bits);
 }
 
 void machine_require(struct machine *machine, struct program *program, slot output)

@@ -19,8 +19,8 @@ struct machine {
     struct registers *registers;
     struct arena *arena;
     const struct deadline *deadline;
-    long precision;
-    uint32_t *stamps; /* for each slot, the last sequence that computes it */
+    long precision, bits; /* as asked for, and in MPFI's registers */
+    uint32_t *stamps;     /* for each slot, the last sequence that computes it */
     size_t size;
     uint32_t sequence;
 };

@@ -1,7 +1,9 @@
 #include "checker/enclosure/quadrature.h"
 
 #include "checker/arith/gauss.h"
+#include "checker/arith/interval.h"
 #include "checker/enclosure/complex.h"
+#include "checker/enclosure/tally.h"
 #include "checker/exact/derivative.h"
 #include "checker/exact/domain.h"
 #include "checker/exact/expand.h"
@@ -211,6 +213,7 @@ bool quadrature_init(struct quadrature *q, struct region *region, term integral,
         error = OP2(ADD, error, axis_error(q, i, middle[i], half[i]));
     q->error = tape_symmetric(tape, OP2(MUL, OP2(MUL, RATIO(32, 15), volume), error));
     q->sum = tape_input(tape);
+    q->weighted = OP2(MUL, weight, scene_value(at_node, q->integrand));
     q->term_sum = OP3(MUL_ADD, weight, scene_value(at_node, q->integrand), q->sum);
     return true;
 }
@@ -226,9 +229,11 @@ void quadrature_prepare(struct quadrature *q, struct arena *arena, const struct 
     machine_require(machine, &q->error_program, q->smooth);
     machine_require(machine, &q->error_program, q->error);
     machine_require(machine, &q->error_program, q->scale);
-    machine_require(machine, &q->node_program, q->term_sum);
-    ARENA_PUSH(arena, q->node_program.code, q->node_program.count,
-               ((struct instruction){.op = ARITH_COPY, .out = q->sum, .a = q->term_sum}));
+    bool singly = machine->arithmetic->lanes == 1;
+    machine_require(machine, &q->node_program, singly ? q->weighted : q->term_sum);
+    if (!singly)
+        ARENA_PUSH(arena, q->node_program.code, q->node_program.count,
+                   ((struct instruction){.op = ARITH_COPY, .out = q->sum, .a = q->term_sum}));
 }
 
 void quadrature_load(const struct quadrature *q, struct machine *machine, const struct cell *cell)
@@ -254,92 +259,82 @@ void quadrature_load_boxes(const struct quadrature *q, struct machine *machine,
     }
 }
 
-/* Nodes and weights in binary64, with weights of zero to fill the last lanes. */
+/* Nodes and weights as the machine holds them. Binary64 has weights of zero for the last lanes. */
 struct gauss_rule {
+    mpfi_ptr nodes, weights;
     double *node_lo, *node_hi, *weight_lo, *weight_hi;
 };
 
-static const struct gauss_rule *rule_in_doubles(struct quadrature *q, unsigned n, mpfi_ptr node,
-                                                mpfi_ptr weight)
+static const struct gauss_rule *rule_of_size(struct quadrature *q, unsigned n)
 {
     const struct gauss_rule *known = table_get(&q->rules, q, n).pointer;
     if (known)
         return known;
+    struct arena *arena = q->rules.arena;
+    long precision = q->machine->precision;
     size_t size = n + ARITH_MAX_LANES;
-    double *all = ARENA_NEW(q->rules.arena, double, 4 * size);
-    struct gauss_rule *rule = ARENA_NEW(q->rules.arena, struct gauss_rule, 1);
-    *rule = (struct gauss_rule){all, all + size, all + 2 * size, all + 3 * size};
+    double *all = ARENA_NEW(arena, double, 4 * size);
+    mpfi_ptr precise = ARENA_NEW(arena, __mpfi_struct, 2 * (size_t)n);
+    intervals_in_arena(arena, precise, 2 * (size_t)n, q->machine->bits);
+    struct gauss_rule *rule = ARENA_NEW(arena, struct gauss_rule, 1);
+    *rule =
+        (struct gauss_rule){precise, precise + n, all, all + size, all + 2 * size, all + 3 * size};
     for (unsigned i = 0; i < n; i++) {
-        if (!gauss_legendre(n, i, q->machine->precision, node, weight))
+        if ((precision > SLOW_PRECISION && deadline_passed(q->machine->deadline)) ||
+            !gauss_legendre(n, i, precision, &rule->nodes[i], &rule->weights[i]))
             return NULL;
-        rule->node_lo[i] = mpfr_get_d(&node->left, MPFR_RNDD);
-        rule->node_hi[i] = mpfr_get_d(&node->right, MPFR_RNDU);
-        rule->weight_lo[i] = mpfr_get_d(&weight->left, MPFR_RNDD);
-        rule->weight_hi[i] = mpfr_get_d(&weight->right, MPFR_RNDU);
+        interval_to_doubles(&rule->node_lo[i], &rule->node_hi[i], &rule->nodes[i]);
+        interval_to_doubles(&rule->weight_lo[i], &rule->weight_hi[i], &rule->weights[i]);
     }
     table_put(&q->rules, q, n, (union table_value){.pointer = rule});
     return rule;
 }
 
-/* From the lanes to `sum`. */
-static void move_sums(struct quadrature *q, mpfi_ptr part, mpfi_ptr sum)
-{
-    for (unsigned lane = 0; lane < q->machine->arithmetic->lanes; lane++) {
-        q->machine->arithmetic->read_lane(q->machine->registers, q->sum, lane, part);
-        mpfi_add(sum, sum, part);
-    }
-    machine_fill(q->machine, q->sum, 0, 0);
-}
-
 /* Runs over the nodes of the axes from `axis` on; those of the last fill the lanes. */
-static bool sum_nodes(struct quadrature *q, const struct cell *cell, size_t axis, mpfi_ptr node,
-                      mpfi_ptr weight, mpfi_ptr sum)
+static bool sum_nodes(struct quadrature *q, const struct cell *cell, size_t axis, struct tally *sum)
 {
     struct machine *machine = q->machine;
     const struct arithmetic *arithmetic = machine->arithmetic;
     unsigned n = cell->points[axis];
     bool last = axis + 1 == q->count;
-    const struct gauss_rule *rule =
-        arithmetic->lanes > 1 ? rule_in_doubles(q, n, node, weight) : NULL;
-    for (unsigned i = 0; i < n; i += last ? arithmetic->lanes : 1) {
-        if (rule && last) {
+    const struct gauss_rule *rule = rule_of_size(q, n);
+    for (unsigned i = 0; rule && i < n; i += last ? arithmetic->lanes : 1) {
+        if (arithmetic->lanes == 1) {
+            arithmetic->load_lane(machine->registers, q->node[axis], 0, &rule->nodes[i]);
+            arithmetic->load_lane(machine->registers, q->weight[axis], 0, &rule->weights[i]);
+        } else if (last) {
             machine_load(machine, q->node[axis], rule->node_lo + i, rule->node_hi + i);
             machine_load(machine, q->weight[axis], rule->weight_lo + i, rule->weight_hi + i);
-        } else if (rule) {
+        } else {
             machine_fill(machine, q->node[axis], rule->node_lo[i], rule->node_hi[i]);
             machine_fill(machine, q->weight[axis], rule->weight_lo[i], rule->weight_hi[i]);
-        } else if (arithmetic->lanes == 1 &&
-                   gauss_legendre(n, i, machine->precision, node, weight)) {
-            arithmetic->load_lane(machine->registers, q->node[axis], 0, node);
-            arithmetic->load_lane(machine->registers, q->weight[axis], 0, weight);
-        } else {
-            return false;
         }
         if ((!last || machine->precision > SLOW_PRECISION) && deadline_passed(machine->deadline))
             return false;
         if (last)
             machine_run(machine, &q->node_program);
-        else if (!sum_nodes(q, cell, axis + 1, node, weight, sum))
+        else if (!sum_nodes(q, cell, axis + 1, sum))
             return false;
-        if (last && !rule)
-            move_sums(q, node, sum);
+        if (last && arithmetic->lanes == 1)
+            tally_take(sum, q->weighted, 0);
     }
-    return true;
+    return rule;
 }
 
 static bool add_gauss_sum(struct quadrature *q, const struct cell *cell, mpfi_ptr part,
                           mpfi_ptr total)
 {
     struct machine *machine = q->machine;
-    mpfi_t node;
     mpfi_t sum;
-    mpfi_init2(node, mpfi_get_prec(part));
     mpfi_init2(sum, mpfi_get_prec(total));
     mpfi_set_ui(sum, 0);
+    struct tally tally;
+    tally_start(&tally, machine, sum, false);
     machine_fill(machine, q->sum, 0, 0);
-    bool done = sum_nodes(q, cell, 0, node, part, sum);
-    move_sums(q, part, sum);
-    mpfi_clear(node);
+    bool done = sum_nodes(q, cell, 0, &tally);
+    for (unsigned lane = 0; lane < machine->arithmetic->lanes; lane++)
+        tally_take(&tally, q->sum, lane);
+    tally_finish(&tally);
     machine->arithmetic->read_lane(machine->registers, q->scale, 0, part);
     mpfi_mul(sum, sum, part);
     mpfi_add(total, total, sum);

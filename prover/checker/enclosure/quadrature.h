@@ -36,7 +36,7 @@ struct quadrature {
         ellipse[MAX_INTEGRAL_AXES], node[MAX_INTEGRAL_AXES], weight[MAX_INTEGRAL_AXES], sum;
     /* Results for a cell: `analytic` and `modulus` are those of each axis. */
     struct cell_form forms[CELL_GAUSS]; /* all but the first are built on demand */
-    slot smooth, error, scale, term_sum;
+    slot smooth, error, scale, weighted, term_sum;
     slot analytic[MAX_INTEGRAL_AXES], modulus[MAX_INTEGRAL_AXES];
     struct scene *cell, *somewhere; /* the latter is a point off the cell's diagonals */
     slot middle[MAX_INTEGRAL_AXES], half[MAX_INTEGRAL_AXES], volume;

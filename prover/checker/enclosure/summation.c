@@ -1,6 +1,7 @@
 #include "checker/enclosure/summation.h"
 
 #include "checker/arith/special.h"
+#include "checker/enclosure/tally.h"
 #include "checker/exact/domain.h"
 #include "checker/exact/expand.h"
 #include "checker/term/build.h"
@@ -72,10 +73,13 @@ struct summation *summation_create(struct head_problem problem, const struct ari
     s->reach = tape_input(tape);
     use_sieves(s, scene, k, &f, &domain);
     slot nothing = s->product ? SLOT_ONE : SLOT_ZERO;
-    slot member = OP3(SELECT, s->counts, scene_value(scene, f), nothing);
+    slot member = s->member = OP3(SELECT, s->counts, scene_value(scene, f), nothing);
     slot perhaps = OP2(HULL, member, nothing);
-    machine_require(s->machine, &s->program, s->defined = scene_sure(scene, domain));
-    accumulate(s, tape, &s->program, s->sum, member);
+    s->defined = scene_sure(scene, domain);
+    machine_require(s->machine, &s->program, member);
+    accumulate(s, tape, s->machine->arithmetic->lanes > 1 ? &s->program : &s->reaching, s->sum,
+               member);
+    machine_require(s->machine, &s->defining, s->defined);
     accumulate(s, tape, &s->reaching, s->reach, perhaps);
     return s;
 }
@@ -117,45 +121,61 @@ void summation_join(const struct summation *s, mpfi_ptr total, mpfi_srcptr part)
     (s->product ? mpfi_mul : mpfi_add)(total, total, part);
 }
 
+/* Runs after the program of the terms. */
+static bool has_values(struct summation *s)
+{
+    machine_run(s->machine, &s->defining);
+    return machine_certain(s->machine, s->defined) == (1U << s->machine->arithmetic->lanes) - 1;
+}
+
+/* Often one enclosure shows that all the terms have values. */
+static bool has_values_throughout(struct summation *s, long first, long last)
+{
+    if (s->sieved_count || last - first < RUN_LENGTH)
+        return false;
+    machine_fill(s->machine, s->index, (double)first, (double)last);
+    machine_run(s->machine, &s->program);
+    return has_values(s);
+}
+
 /* Adds up to RUN_LENGTH terms in each lane, and moves `*first` past them. */
-static bool add_run(struct summation *s, long *first, long last, mpfi_ptr part, mpfi_ptr totals[2])
+static bool add_run(struct summation *s, long *first, long last, bool defined,
+                    struct tally tallies[2])
 {
     struct machine *machine = s->machine;
     unsigned lanes = machine->arithmetic->lanes;
+    bool reaches = tallies[1].total;
+    bool singly = lanes == 1 && !reaches;
     unsigned used = 0;
     machine_fill(machine, s->sum, s->product, s->product);
-    if (totals[1])
-        machine_fill(machine, s->reach, s->product, s->product);
-    for (unsigned i = 0, count = 0;
-         i < (lanes > 1 || totals[1] ? RUN_LENGTH : 1) && (count = load_terms(s, first, last));
-         i++) {
+    machine_fill(machine, s->reach, s->product, s->product);
+    for (unsigned i = 0, count = 0; i < RUN_LENGTH && (count = load_terms(s, first, last)); i++) {
         used = count > used ? count : used;
         machine_run(machine, &s->program);
-        if (totals[1])
+        if (reaches)
             machine_run(machine, &s->reaching);
-        if (machine_certain(machine, s->defined) != (1U << lanes) - 1)
+        if ((!defined && !has_values(s)) || (singly && !tally_take(tallies, s->member, 0)))
             return false;
     }
-    for (unsigned i = 0; i < 2 && totals[i]; i++)
-        for (unsigned lane = 0; lane < used; lane++) {
-            machine->arithmetic->read_lane(machine->registers, i ? s->reach : s->sum, lane, part);
-            if (!mpfi_bounded_p(part))
+    for (unsigned i = 0; !singly && i < 1U + reaches; i++)
+        for (unsigned lane = 0; lane < used; lane++)
+            if (!tally_take(&tallies[i], i ? s->reach : s->sum, lane))
                 return false;
-            summation_join(s, totals[i], part);
-        }
-    return mpfi_bounded_p(totals[0]) &&
-           ((lanes == 1 && ++s->runs % RUN_LENGTH) || !terms_stopped(machine->tape->terms));
+    return !terms_stopped(machine->tape->terms);
 }
 
 bool summation_reach(struct summation *s, long first, long last, mpfi_ptr total, mpfi_ptr reach)
 {
-    mpfi_t part;
-    mpfi_init2(part, s->machine->precision);
+    struct tally tallies[2];
+    tally_start(&tallies[0], s->machine, total, s->product);
+    tally_start(&tallies[1], s->machine, reach, s->product);
     bool added = !s->sieved_count || last < 1L << SIEVE_BITS;
+    bool defined = has_values_throughout(s, first, last);
     while (added && first <= last)
-        added = add_run(s, &first, last, part, (mpfi_ptr[]){total, reach});
-    mpfi_clear(part);
-    return added && !terms_stopped(s->machine->tape->terms);
+        added = add_run(s, &first, last, defined, tallies);
+    tally_finish(&tallies[0]);
+    tally_finish(&tallies[1]);
+    return added && mpfi_bounded_p(total) && !terms_stopped(s->machine->tape->terms);
 }
 
 bool summation_add(struct summation *s, long first, long last, mpfi_ptr total)

@@ -15,10 +15,10 @@ struct sieved {
 struct summation {
     struct head_problem problem;
     struct machine *machine;
-    struct program program, reaching;
-    slot index, counts, sum, reach, defined;
+    struct program program, defining, reaching;
+    slot index, counts, member, sum, reach, defined;
     struct sieved sieved[MOST_SIEVES];
-    size_t sieved_count, runs;
+    size_t sieved_count;
     struct sieved *support; /* if set, a term counts for nothing where this has its usual value */
     bool product;
 };
