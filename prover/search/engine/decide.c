@@ -53,8 +53,14 @@ static struct result attempt(struct decision *d, enum verdict verdict, double sh
         return NOT_APPLICABLE;
     struct arena scratch = {0};
     start_attempt(search, verdict, share);
-    struct result result = prove(search, goal_of(region_create(search->terms, &scratch),
-                                                 expand_definitions(search->terms, claim)));
+    struct terms *terms = search->terms;
+    struct goal goal = goal_of(region_create(terms, &scratch), expand_definitions(terms, claim));
+    struct result result = NOT_APPLICABLE;
+    if (verdict == VERDICT_COMPUTED && search->bounding_precision > BASE_PRECISION)
+        result = result_of(
+            draft_step(search, goal, RULE_NATURAL, TERMS(NUMBER(search->bounding_precision)))
+                .proof);
+    result = result.proof ? result : prove(search, goal);
     d->proof = result.proof;
     d->verdict = d->proof ? verdict : VERDICT_UNDECIDED;
     arena_clear(&scratch);
@@ -71,6 +77,7 @@ static void find_bounds(struct decision *d)
     term around_zero = POW(NUMBER(10), NUMBER(-30));
     term tolerance = statement->tolerance ? statement->tolerance : FRACTION(1, 1000);
     start_attempt(search, VERDICT_COMPUTED, 1);
+    search->bounding_precision = 0;
     for (bool reached = true; reached;) {
         struct proved_bounds b =
             bound_term(search, region_create(terms, &scratch), statement->body, tolerance);
