@@ -58,7 +58,8 @@ struct result prove_empty(struct search *search, struct goal goal)
     for (size_t i = goal.region->fact_count; !result.proof && i-- > 0;) {
         term opposite = NOT(goal.region->facts[i]);
         if (term_is_comparison(opposite) && !is_plain_bound(opposite))
-            result = by_lemma(search, goal, opposite, guess(search, goal_of(goal.region, opposite)),
+            result = by_lemma(search, goal, opposite,
+                              guess(search, goal_of(region_without(goal.region, i), opposite)),
                               prove_natural);
     }
     return result;

@@ -243,6 +243,19 @@ struct result prove_exists(struct search *search, struct goal goal)
                      (struct failure){.obstacle = OBSTACLE_NO_WITNESS});
 }
 
+/* A point on the edge of a strict fact is not shown to lie outside the region, and yet does. */
+static bool may_lie_on_an_edge(struct search *search, const struct region *region)
+{
+    for (size_t i = 0; i < region->fact_count; i++) {
+        term fact = region->facts[i];
+        if (fact->kind == TERM_LESS && !fact->variables && !(fact->kinds & HEAD_KINDS) &&
+            constant_sign(search, term_minus(search->terms, fact->arg[1], fact->arg[0])) ==
+                SIGN_NEAR_ZERO)
+            return true;
+    }
+    return false;
+}
+
 struct result refute_at_samples(struct search *search, struct goal goal)
 {
     static const long sixteenths[] = {7, 0, 16, 3, 13};
@@ -269,7 +282,8 @@ struct result refute_at_samples(struct search *search, struct goal goal)
         }
         spend(search, SAMPLE_FUEL);
         if (!region_shows(region, terms->falsity, SAMPLE_PRECISION) &&
-            region_shows(region, NOT(claim), SAMPLE_PRECISION)) {
+            region_shows(region, NOT(claim), SAMPLE_PRECISION) &&
+            !may_lie_on_an_edge(search, region)) {
             suspect_add(search, point);
             return failed(search,
                           (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE, .point = point});
