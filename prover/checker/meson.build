@@ -21,6 +21,7 @@ checker_sources = files(
   'enclosure/complex.c',
   'enclosure/forms.c',
   'enclosure/grid.c',
+  'enclosure/lifting.c',
   'enclosure/machine.c',
   'enclosure/moments.c',
   'enclosure/orbit.c',
@@ -65,8 +66,10 @@ checker_sources = files(
     
   'kernel/lines.c',
   'kernel/logic.c',
+  'kernel/newton.c',
   'kernel/parametric.c',
   'kernel/proof_walk.c',
+  'kernel/relaxation.c',
   'kernel/replay.c',
   'kernel/rewriting.c',
   'kernel/rules.c',

@@ -1,5 +1,5 @@
 search_sources = []
-foreach folder : ['algebra', 'asymptotics', 'boxes', 'chains', 'derivatives', 'engine', 'extrema',
+foreach folder : ['algebra', 'asymptotics', 'boxes', 'chains', 'constraints', 'derivatives', 'engine', 'extrema',
                   'integrals', 'limits', 'logic', 'parametric', 'reduction', 'sequences', 'series',
                   'spectra', 'steps']
   subdir(folder)

@@ -20,7 +20,7 @@
     X(LOGARITHMS, logarithms, "") X(SQUARES, squares, "") \
     X(RISING, rising, "xepn") X(FALLING, falling, "xepn") X(INTERMEDIATE, intermediate, "vn") \
     X(TAYLOR, taylor, "exneev") X(ASYMPTOTIC, asymptotic, "env") X(BOXES, boxes, "nn*") \
-    X(MINIMUM, minimum, "nn*") \
+    X(MINIMUM, minimum, "nn*")  \
     X(ATTAINED, attained, "") X(APPROACHED, approached, "v") X(OPTIMISER, optimiser, "ev") \
     X(LEAST, least, "ven") X(LACKS, lacks, "") X(VACANT, vacant, "") \
     X(SPLIT, split, "ee") X(REVERSE, reverse, "e") X(INSIDE, inside, "evf") \
@@ -44,7 +44,8 @@
     X(CHANGE, change, "eevffn") X(TERMWISE, termwise, "eveeen") X(CONVERGES, converges, "v") \
     X(QUALIFIES, qualifies, "e") \
     X(LAWFUL, lawful, "n") X(LAWLESS, lawless, "nn") X(UNBALANCED, unbalanced, "ee") \
-    X(TRANSITIONS, transitions, "e") X(EVOLVE, evolve, "nnneeeee*") X(MINORANT, minorant, "nee")
+    X(TRANSITIONS, transitions, "e") X(EVOLVE, evolve, "nnneeeee*") X(MINORANT, minorant, "nee") \
+    X(RELAXATION, relaxation, "*") X(NEWTON, newton, "n")
 /* clang-format on */
 
 #define RULE_CONSTANT(constant, name, signature) RULE_##constant,

@@ -1,0 +1,15 @@
+search_sources += files(
+  'branching.c',
+  'constraints.c',
+  'deduction.c',
+  'dual_simplex.c',
+  'local.c',
+  'model.c',
+  'optimum.c',
+  'projection.c',
+  'propagation.c',
+  'relaxation.c',
+  'solutions.c',
+  'spatial.c',
+  'sums.c',
+)
