@@ -56,6 +56,11 @@ static const struct {
         "The margin is continuous, so it is least somewhere. On each piece of the range it is "
         "either bounded from below, or slopes so that it is not least there.",
         intervals),
+    ROW("relaxation", CLOSES,
+        "No point meets all these conditions, by weighted sums of linear bounds on their terms.",
+        "linear relaxations"),
+    ROW("newton", CLOSES, "The interval Newton test shows that there is such a solution.",
+        "the interval Newton test"),
     ROW("attained", BRANCHES,
         "An extremum is bounded on one side at every point, and on the other by one point.", NULL),
     ROW("approached", BRANCHES,

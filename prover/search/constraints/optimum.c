@@ -4,6 +4,7 @@
 
 #include "checker/exact/domain.h"
 #include "search/constraints/spatial.h"
+#include "search/engine/strategies.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,6 +89,8 @@ struct proved_bounds bound_under_constraints(struct search *search, struct regio
         return bounds;
     struct optimum o = {search, open_ranges(search, region, extremum->arg[0]),
                         .maximum = extremum->kind == TERM_SUP};
+    if (!has_relations(o.inside.region))
+        return bounds;
     term f = o.inside.claim;
     o.defined = domain_of(terms, f);
     for (size_t i = region->fact_count; i < o.inside.region->fact_count; i++)
