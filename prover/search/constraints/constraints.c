@@ -88,7 +88,9 @@ static bool is_well_constrained(struct search *search, const struct region *regi
     for (size_t i = 0; i < region->fact_count; i++)
         if (is_usable(region->facts[i]) && !is_plain_bound(region->facts[i]))
             weight += region->facts[i]->kind == TERM_EQUAL ? 2 : 1;
-    return weight >= 2 && weight + linked_variables(search, region, t).count >= 6;
+    /* Boxes cannot keep a term off a value that points nearby approach. */
+    return weight >= 2 &&
+           (t->kind == TERM_UNEQUAL || weight + linked_variables(search, region, t).count >= 6);
 }
 
 static bool suits_relaxation(const struct task *task)
@@ -120,11 +122,4 @@ static const struct strategy constraint_strategies[] = {
     {0},
 };
 
-static bool is_constrained_extremum(term head)
-{
-    return (head->kind == TERM_SUP || head->kind == TERM_INF) &&
-           range_where(head->arg[0])->arg[0]->kind != TERM_TRUE;
-}
-
-const struct construct constraints = {constraint_strategies, is_constrained_extremum,
-                                      .bound = bound_under_constraints};
+const struct construct constraints = {.strategies = constraint_strategies};

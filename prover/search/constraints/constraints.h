@@ -8,9 +8,12 @@
  * variable. */
 struct term_list usable_facts(struct search *search, const struct region *region, term t);
 
-/* optimum.c */
-struct proved_bounds bound_under_constraints(struct search *search, struct region *region,
-                                             term extremum, term tolerance);
+/* elimination.c: by boxes, with so much fuel. */
+struct result prove_after_elimination(struct search *search, struct goal goal, double fuel);
+
+/* optimum.c: false if boxes alone may still find bounds. */
+bool bound_under_constraints(struct search *search, struct region *region, term extremum,
+                             term tolerance, struct proved_bounds *bounds);
 
 /* solutions.c */
 /* An `exists` whose body has equations and inequalities, from a point that nearly meets them. */

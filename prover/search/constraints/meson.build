@@ -3,6 +3,7 @@ search_sources += files(
   'constraints.c',
   'deduction.c',
   'dual_simplex.c',
+  'elimination.c',
   'local.c',
   'model.c',
   'optimum.c',

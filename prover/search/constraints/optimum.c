@@ -9,18 +9,23 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { FIRST_FUEL = 30000, FUEL_GROWTH = 4, MOST_FREEDOM_IN_BOXES = 6 };
+
 struct optimum {
     struct search *search;
     struct goal inside;
     term defined; /* that the constraints and the objective have values */
-    bool maximum;
+    bool maximum, lacks_value;
     struct spatial spatial;
+    double fuel_for_boxes; /* if they are to show the bound, and not the spatial tree */
 };
 
 /* The bound holds at each point of the region, since it cannot fail. */
 static struct result prove_bound(struct optimum *o, struct goal goal)
 {
     struct search *search = o->search;
+    if (o->fuel_for_boxes > 0)
+        return prove_after_elimination(search, goal, o->fuel_for_boxes);
     struct draft draft = draft_step(search, goal, RULE_CASES, TERMS(goal.claim));
     draft_side(search, &draft, prove_natural);
     if (draft_is_open(&draft))
@@ -43,6 +48,7 @@ static struct result prove_everywhere(struct optimum *o, struct goal goal, bool 
         : guarded ? draft_step(search, goal, RULE_UNLESS, NO_TERMS)
                   : draft_step(search, goal, RULE_HAVE, TERMS(o->defined));
     draft_side(search, &draft, prove);
+    o->lacks_value = draft.failed.kind == RESULT_FALSE;
     if (!draft_is_open(&draft))
         return draft_result(&draft);
     struct goal rest = draft.premises[draft.done];
@@ -80,27 +86,57 @@ static struct proved_bounds prove_bounds(struct optimum *o, struct region *regio
     return bounds.proof ? bounds : (struct proved_bounds){0};
 }
 
-struct proved_bounds bound_under_constraints(struct search *search, struct region *region,
-                                             term extremum, term tolerance)
+static bool has_little_freedom(const struct local_search *local)
+{
+    size_t equations = 0;
+    for (size_t r = 0; r < local->row_count; r++)
+        equations += isfinite(local->rows[r].constraint->range.hi) != 0;
+    return local->size <= equations + MOST_FREEDOM_IN_BOXES;
+}
+
+/* Relaxations and boxes take turns, with growing budgets. */
+static bool optimise(struct optimum *o, struct region *region, term extremum, term tolerance,
+                     struct proved_bounds *bounds)
+{
+    struct search *search = o->search;
+    double reserve = search->fuel / 3;
+    enum spatial_end end = SPATIAL_SPENT;
+    for (double fuel = FIRST_FUEL; end == SPATIAL_SPENT && !bounds->proof && !o->lacks_value;
+         fuel *= FUEL_GROWTH) {
+        if (search->fuel < reserve || terms_stopped(search->terms)) {
+            note_shortage(search, SHORT_OF_FUEL);
+            break;
+        }
+        end = spatial_run(&o->spatial, fmin(fuel, search->fuel - reserve));
+        o->fuel_for_boxes = end == SPATIAL_EMPTY ? 0 : fmin(fuel, search->fuel / 2);
+        if (isfinite(o->spatial.level) &&
+            (end == SPATIAL_EMPTY || has_little_freedom(&o->spatial.local)))
+            *bounds = prove_bounds(o, region, extremum, tolerance);
+    }
+    return bounds->proof || o->lacks_value || (end == SPATIAL_EMPTY && !isfinite(o->spatial.level));
+}
+
+bool bound_under_constraints(struct search *search, struct region *region, term extremum,
+                             term tolerance, struct proved_bounds *bounds)
 {
     struct terms *terms = search->terms;
-    struct proved_bounds bounds = {0};
-    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS))
-        return bounds;
+    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS) ||
+        range_where(extremum->arg[0])->arg[0] == terms->truth)
+        return false;
     struct optimum o = {search, open_ranges(search, region, extremum->arg[0]),
                         .maximum = extremum->kind == TERM_SUP};
-    if (!has_relations(o.inside.region))
-        return bounds;
+    if (!has_relations(o.inside.region) ||
+        o.inside.region->variable_count < region->variable_count + 2)
+        return false;
     term f = o.inside.claim;
     o.defined = domain_of(terms, f);
-    for (size_t i = region->fact_count; i < o.inside.region->fact_count; i++)
+    for (size_t i = 0; i < o.inside.region->fact_count; i++)
         o.defined = AND(domain_of(terms, o.inside.region->facts[i]), o.defined);
     struct arena arena = {0};
     struct term_list facts = usable_facts(search, region_assume(o.inside.region, o.defined), f);
-    if (spatial_init(&o.spatial, search, facts, o.maximum ? NEG(f) : f,
-                     0.7 * roughly(search, tolerance), &arena) &&
-        spatial_run(&o.spatial, search->fuel / 2) == SPATIAL_EMPTY && isfinite(o.spatial.level))
-        bounds = prove_bounds(&o, region, extremum, tolerance);
+    bool settled = spatial_init(&o.spatial, search, facts, o.maximum ? NEG(f) : f,
+                                0.7 * roughly(search, tolerance), &arena) &&
+                   optimise(&o, region, extremum, tolerance, bounds);
     arena_clear(&arena);
-    return bounds;
+    return settled;
 }

@@ -4,6 +4,7 @@
 #include "checker/exact/expand.h"
 #include "checker/kernel/theorems.h"
 #include "search/boxes/polish.h"
+#include "search/constraints/constraints.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
@@ -181,6 +182,7 @@ struct proved_bounds bound_extremum(struct search *search, struct region *region
     precision = precision < BASE_PRECISION ? BASE_PRECISION : precision;
     const struct pin *start = NULL;
     if (linked_variables(search, region, extremum).count ||
+        bound_under_constraints(search, region, extremum, tolerance, &bounds) ||
         !open_optimum(search, region, extremum, &o))
         return bounds;
     for (unsigned turn = 0; !bounds.proof && turn < MOST_RESTARTS; turn++) {
