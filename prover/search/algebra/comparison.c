@@ -219,6 +219,7 @@ static const struct strategy equation_strategies[] = {
     {"branches", is_piecewise, 0, .run = prove_by_own_pieces, .final = true},
     {"earlier claims", NULL, 0, .run = prove_by_lemmas},
     {"classical facts", NULL, 0, .run = prove_by_classical_facts},
+    {"solved hypothesis", NULL, 0, .run = prove_by_solved_fact},
     {"multiple angles", has_waves, 0, .run = prove_by_multiple_angles},
     {"equal arguments", NULL, 0, .run = prove_by_equal_arguments},
     {"simpler arguments", NULL, 0, .run = prove_by_simpler_arguments},

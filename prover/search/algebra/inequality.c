@@ -106,6 +106,13 @@ static bool has_several_variables(const struct task *task)
     return task->point && task->point->next;
 }
 
+static bool is_stated_in_several_variables(const struct task *task)
+{
+    const struct search_context *context = &task->search->context;
+    return has_several_variables(task) && !context->guessing && !context->cuts &&
+           task->goal.claim->kind != TERM_UNEQUAL;
+}
+
 static bool has_one_variable(const struct task *task)
 {
     return !has_several_variables(task);
@@ -210,9 +217,12 @@ static bool suits_late_reduction(const struct task *task)
 static const struct strategy exact_strategies[] = {
     {"identity", NULL, 0, .run = prove_identity},
     {"samples", NULL, 0, .run = refute_at_samples},
+    {"scattered points", is_stated_in_several_variables, 0, .run = refute_at_scattered_points},
     {"linear combination", NULL, 0, .run = prove_linear},
     {"earlier claims", NULL, 0, .run = prove_briefly_by_lemmas},
     {"classical facts", NULL, 0, .run = prove_by_classical_facts},
+    {"solved hypothesis", is_constrained, 0, .run = prove_by_solved_fact},
+    {"inverse function", NULL, 0, .run = prove_by_inverse},
     {"residues", has_endless_floor, 0, .run = prove_by_residues},
     {"reduction", suits_early_reduction, 0, .run = prove_by_reduction, .refunded = true},
     {"integer by integer", NULL, 0, .run_on = prove_by_integers, .final = true},

@@ -1,5 +1,6 @@
 search_sources += files(
   'comparison.c',
+  'hypotheses.c',
   'identities.c',
   'inequality.c',
   'linear.c',

@@ -30,6 +30,9 @@ term without_half_turns(struct search *search, struct region *region, term t);
 prover prove_by_half_turns, prove_by_multiple_angles;
 prover prove_by_simpler_arguments, prove_by_equal_arguments;
 
+/* hypotheses.c: solves an equation among the facts, or the one that defines an inverse function. */
+prover prove_by_solved_fact, prove_by_inverse;
+
 /* inequality.c */
 prover prove_varying;
 
@@ -98,6 +101,8 @@ term simplified(struct region *region, term t);
 
 /* reduction/reduction.c: exact steps towards fewer variables. */
 prover prove_by_reduction;
+/* reduction/samples.c: as refute_at_samples, at some hundreds of points in floating point. */
+prover refute_at_scattered_points;
 
 /* polynomials.c */
 /* The coefficients of t as a polynomial in u = x - centre, and their number; 0 if it is none. */

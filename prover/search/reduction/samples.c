@@ -1,13 +1,17 @@
 #include "search/reduction/samples.h"
 
 #include "checker/exact/formula.h"
+#include "search/boxes/critical.h"
 #include "search/engine/numbers.h"
+#include "search/engine/ranges.h"
+#include "search/engine/strategies.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum { POINTS = 48, FEWEST_POINTS = 6, MOST_DRAWS = 24, SLOW_CALL_FUEL = 15 };
+enum { SETS_OF_POINTS = 8, MOST_TRIES = 4, MOST_DIGITS = 8, POINT_FUEL = 30 };
 
 /* A term's value at each point, and an estimate of its error. */
 struct column {
@@ -241,8 +245,8 @@ static void mark_outside(struct search *search, const struct samples *samples, t
     }
 }
 
-const struct samples *samples_of(struct search *search, struct arena *arena,
-                                 const struct region *region)
+static const struct samples *draw_samples(struct search *search, struct arena *arena,
+                                          const struct region *region, uint64_t state)
 {
     size_t width = region->variable_count;
     struct samples *kept = ARENA_NEW(arena, struct samples, 1);
@@ -252,7 +256,6 @@ const struct samples *samples_of(struct search *search, struct arena *arena,
         kept->variables[j] = region->variables[j];
     struct arena scratch = {0};
     struct samples drawn = {POINTS, 0, kept->variables, ARENA_NEW(&scratch, struct column, width)};
-    uint64_t state = 1;
     for (unsigned turn = 0; turn < MOST_DRAWS && kept->count < POINTS; turn++) {
         for (drawn.variable_count = 0; drawn.variable_count < width;)
             draw_variable(search, &drawn, region, &state);
@@ -267,4 +270,59 @@ const struct samples *samples_of(struct search *search, struct arena *arena,
     }
     arena_clear(&scratch);
     return kept->count < FEWEST_POINTS ? NULL : kept;
+}
+
+const struct samples *samples_of(struct search *search, struct arena *arena,
+                                 const struct region *region)
+{
+    return draw_samples(search, arena, region, 1);
+}
+
+/* The sample with few digits, if the claim is shown to fail there; or NULL. */
+static const struct pin *failing_point(struct search *search, struct goal goal,
+                                       const struct samples *samples, size_t index)
+{
+    struct term_list linked = linked_variables(search, goal.region, goal.claim);
+    for (long digits = 1; digits <= MOST_DIGITS && spend(search, POINT_FUEL); digits *= 2) {
+        const struct pin *point = search->context.pins;
+        for (size_t i = 0, j = 0; i < samples->variable_count && j < linked.count; i++) {
+            if (samples->variables[i] != linked.items[j])
+                continue;
+            double value = samples->columns[i].value[index];
+            term rounded = round_double(search->terms, value, digits, MPFR_RNDN);
+            if (!rounded)
+                return NULL;
+            point = pin_add(search, point, linked.items[j++], rounded);
+        }
+        term claim = term_at(search, goal.claim, point);
+        if (!claim->variables && lies_in(search, goal.region, point) &&
+            region_shows(goal.region, term_not(search->terms, claim), BASE_PRECISION))
+            return point;
+    }
+    return NULL;
+}
+
+struct result refute_at_scattered_points(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct arena scratch = {0};
+    const struct pin *point = NULL;
+    unsigned tries = 0;
+    for (uint64_t seed = 1; seed <= SETS_OF_POINTS && !point && spend(search, 0); seed++) {
+        const struct samples *samples = draw_samples(search, &scratch, goal.region, seed);
+        if (!samples)
+            break;
+        struct column margin =
+            column_of(search, samples, SUB(goal.claim->arg[1], goal.claim->arg[0]));
+        for (size_t i = 0; i < samples->count && !point && tries < MOST_TRIES; i++) {
+            double gap = goal.claim->kind == TERM_EQUAL ? -fabs(margin.value[i]) : margin.value[i];
+            if (gap < -32 * margin.error[i])
+                point = failing_point(search, goal, samples, i), tries++;
+        }
+    }
+    arena_clear(&scratch);
+    if (!point)
+        return NOT_APPLICABLE;
+    suspect_add(search, point);
+    return failed(search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE, .point = point});
 }
