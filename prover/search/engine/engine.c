@@ -37,6 +37,9 @@ void note_shortage(struct search *search, enum shortage shortage)
 bool spend(struct search *search, double fuel)
 {
     search->fuel -= fuel;
+    if (search->context.ceiling && search->fuel >= 0 &&
+        arena_bytes_held() > search->context.ceiling)
+        search->fuel = -1;
     if (search->fuel < 0)
         note_shortage(search, SHORT_OF_FUEL);
     return search->fuel >= 0 && !terms_stopped(search->terms);
@@ -207,6 +210,10 @@ static struct result prove_on_a_share(struct search *search, struct goal goal, b
     const struct suspect *suspects = search->suspects;
     search->context.guesses_left--;
     search->context.guessing = guessing;
+    /* A region keeps every normal form that is tried in it. A guess that hoards them is ended as if
+     * by its fuel, which frees them. */
+    if (guessing && !context.ceiling && search->terms->deadline.memory)
+        search->context.ceiling = arena_bytes_held() + search->terms->deadline.memory / 4;
     double reserve = search->fuel * (1 - (guessing ? 1 : 2) * guess_share);
     search->fuel -= reserve;
     struct result result = prove(search, goal);

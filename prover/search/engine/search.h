@@ -36,6 +36,7 @@ struct search_context {
     unsigned detached;   /* within how many proofs that may be used again in another region */
     bool justifies_move; /* the goal is a side condition of a step that removes a head */
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
+    size_t ceiling;         /* the bytes that arenas may hold before a guess is given up; or 0 */
     term numerical;         /* an integral for which no closed form is to be sought */
 };
 
