@@ -316,9 +316,14 @@ static struct result prove_within(struct search *search, struct goal goal, struc
     term of_t = endless ? DIV(sign, t) : a->upper ? SUB(a->end, t) : ADD(a->end, t);
     struct result result = NOT_APPLICABLE;
     size_t count = search->effort ? sizeof orders / sizeof *orders : 4;
-    for (size_t i = 0; !result.proof && i < count && !a->hopeless && spend(search, 0); i++)
-        result = substitute((struct germ){search, t, orders[i], 0, &a->hopeless}, goal, a->x, of_x,
+    for (size_t i = 0; !result.proof && i < count && !a->hopeless && spend(search, 0); i++) {
+        /* The normal forms of long series are large, and of no use to the next attempt. */
+        struct arena scratch = {0};
+        result = substitute((struct germ){search, t, orders[i], 0, &a->hopeless},
+                            goal_of(region_copy(goal.region, &scratch), goal.claim), a->x, of_x,
                             of_t, reach);
+        arena_clear(&scratch);
+    }
     return result;
 }
 
