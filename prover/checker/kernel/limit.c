@@ -133,6 +133,32 @@ bool rule_squeeze(struct application *step)
            require_replaced(step, t, limit);
 }
 
+/* If f rises from an integer s on and stays at most b, it has a limit, which lies between f(s) and
+ * b and is also that of f(v + 1). If the last argument is not 0, f falls and stays at least b. */
+bool rule_monotone(struct application *step)
+{
+    struct terms *terms = step->terms;
+    term t = step->arg[0];
+    term v = step->arg[1];
+    term s = step->arg[2];
+    term b = step->arg[3];
+    if (!is_limit(step, t))
+        return false;
+    if (t->arg[0]->arg[0] != ENDLESS || !(t->arg[0]->flags & RANGE_INTEGER) || !v->integer ||
+        !s->integer)
+        return refuse(step, "the limit is not at oo, or it, the variable or the start is real");
+    bool falls = natural_argument(step, 4);
+    term f = operand_at(terms, t, v);
+    term next = operand_at(terms, t, ADD(v, terms->one));
+    term first = operand_at(terms, t, s);
+    return require(step, domain_of(terms, s)) &&
+           require_in(step, given(step, v, AT_MOST(s, v)),
+                      term_between(terms, 0, falls ? b : f, next, falls ? f : b)) &&
+           require_assuming(step,
+                            AND(term_between(terms, 0, falls ? b : first, t, falls ? first : b),
+                                EQUAL(limit_like(terms, t, v, next), t)));
+}
+
 /* The parts of an integral, sum or product that has a value tend to it, as their ends tend to its
  * own from inside. In a sum or product, only an infinite end is approached, and by integers. */
 bool rule_partial(struct application *step)
