@@ -142,17 +142,22 @@ static bool plan_partial(struct batch *batch, const struct job *job, struct dest
 }
 
 struct answers {
-    const struct script *script;
+    const struct input *input;
     struct listing *listing;
 };
 
 static void answer(void *data, const struct statement *statement, struct finding *finding)
 {
     const struct answers *answers = data;
-    if (finding)
-        listing_answer(answers->listing, script_answer(answers->script, finding), finding);
-    else
+    if (!finding) {
         listing_pass_over(answers->listing, statement);
+        return;
+    }
+    struct arena arena = {0};
+    struct script_answer said =
+        script_answer(&answers->input->script, &answers->input->document, finding, &arena);
+    listing_answer(answers->listing, &said, finding);
+    arena_clear(&arena);
 }
 
 static const struct outcome *decide_job(struct batch *batch, struct job *job,
@@ -160,7 +165,7 @@ static const struct outcome *decide_job(struct batch *batch, struct job *job,
 {
     const struct options *options = batch->options;
     const struct input *input = &job->input;
-    struct answers answers = {&input->script, listing};
+    struct answers answers = {input, listing};
     if (input->script.claims)
         listing_script(listing, job->path, options->operand_count > 1);
     else

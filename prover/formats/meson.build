@@ -54,9 +54,11 @@ smt_sources = files(
   'smt/formula.c',
   'smt/operators.c',
   'smt/quantifier.c',
+  'smt/requests.c',
   'smt/script.c',
   'smt/sexpr.c',
   'smt/translation.c',
+  'smt/uninterpreted.c',
 )
 subdir('coq')
 subdir('latex')

@@ -1,6 +1,7 @@
 #include "formats/smt/claims_file.h"
 
 #include "checker/syntax/bounds.h"
+#include "checker/syntax/document.h"
 #include "checker/syntax/lexer.h"
 #include "checker/syntax/names.h"
 #include "checker/term/binder.h"
@@ -74,4 +75,15 @@ const char *claims_fresh_name(struct claims_file *file, const char *symbol)
     table_put(&file->names, &file->bytes, hash_text(stem), (union table_value){.number = count});
     claims_reserve(file, name);
     return name;
+}
+
+static term no_name(const struct scope *scope, const char *name)
+{
+    (void)scope, (void)name;
+    return NULL;
+}
+
+term parse_closed_term(struct terms *terms, const char *text)
+{
+    return parse_term(terms, text, &(struct scope){.find = no_name}, &(struct diagnostic){0});
 }

@@ -1,7 +1,7 @@
 /* The claims file that a translation writes, and the names in it. */
 #pragma once
 
-#include "checker/base/table.h"
+#include "checker/term/term.h"
 
 #include <stdio.h>
 
@@ -25,3 +25,5 @@ const char *claims_fresh_name(struct claims_file *file, const char *symbol);
 void claims_start_definition(struct claims_file *file, const char *name);
 /* Whether a formula would mean something else, or nothing, outside this file. */
 bool claims_uses_definition(const struct claims_file *file, const char *text);
+/* NULL unless the text is a term without names. */
+term parse_closed_term(struct terms *terms, const char *text);

@@ -2,6 +2,7 @@
 #include "checker/syntax/lexer.h"
 #include "formats/smt/translation.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const struct formula *translate_as(struct translation *t, const struct sexpr *expression,
@@ -10,10 +11,40 @@ const struct formula *translate_as(struct translation *t, const struct sexpr *ex
     return expect_sort(t, expression, translate_term(t, expression), sort);
 }
 
+/* As C writes them, without a sign: 0x1F or 0x1.8p-3. NULL for any other word. */
+static const struct formula *read_hexadecimal(struct translation *t, const char *word,
+                                              bool negative)
+{
+    static const char hexadecimal[] = "0123456789abcdefABCDEF";
+    size_t whole = strspn(word + 2, hexadecimal);
+    const char *point = word + 2 + whole;
+    const char *fraction = point + (*point == '.');
+    size_t places = strspn(fraction, hexadecimal);
+    const char *end = fraction + places;
+    const char *power = *end == 'p' || *end == 'P' ? end + 1 : NULL;
+    const char *size = power ? power + (*power == '+' || *power == '-') : end;
+    size_t length = power ? strspn(size, "0123456789") : 0;
+    if (!(whole + places) || size[length] || (power && (!length || length > 9)))
+        return NULL;
+    mpz_t value;
+    mpz_init_set_str(
+        value, arena_format(t->arena, "%.*s%.*s", (int)whole, word + 2, (int)places, fraction), 16);
+    char *decimal =
+        mpz_get_str(ARENA_NEW(t->arena, char, mpz_sizeinbase(value, 10) + 2), 10, value);
+    mpz_clear(value);
+    long exponent = (power ? strtol(power, NULL, 10) : 0) - 4 * (long)places;
+    const char *scale = exponent ? arena_format(t->arena, "*2^%ld", exponent) : "";
+    return formula_atom(&t->file,
+                        arena_format(t->arena, "(%s%s%s)", negative ? "-" : "", decimal, scale),
+                        *point ? SMT_REAL : SMT_INT);
+}
+
 /* dReal also takes a sign and an exponent. NULL for any other word. */
 static const struct formula *read_number(struct translation *t, const char *word)
 {
     const char *digits = word + (*word == '-' || *word == '+');
+    if (digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X'))
+        return read_hexadecimal(t, digits, *word == '-');
     struct token token = token_read(digits, false);
     if (token.kind != TOKEN_NUMBER || *token.end)
         return NULL;
@@ -60,7 +91,8 @@ bool translate_variable(struct translation *t, const struct sexpr *symbol, const
     enum smt_sort known = SMT_REAL;
     if (!read_sort(t, sort, &known))
         return false;
-    if (!interval)
+    /* A single number in the brackets is a precision. */
+    if (!interval || (interval->kind == SEXPR_INTERVAL && interval->count == 1))
         return variable_declare(t, symbol->text, known, local, variables);
     if (interval->kind != SEXPR_INTERVAL || interval->count != 2 || known == SMT_BOOL)
         return translation_fail(t, interval, "expected `)`, or the bounds of a number: [A, B]");
@@ -85,10 +117,14 @@ bool translate_variables(struct translation *t, const struct sexpr *list,
     for (size_t i = 0; i < list->count; i++) {
         const struct sexpr *item = list->items[i];
         if (!expect_list(t, item, 2, conditions ? 3 : 2, "(SYMBOL SORT)") ||
-            !symbol_is_new(t, item->items[0], scope) ||
-            !translate_variable(t, item->items[0], item->items[1],
-                                conditions && item->count == 3 ? item->items[2] : NULL, true,
-                                variables, conditions))
+            !symbol_is_new(t, item->items[0], scope))
+            return false;
+        const struct symbol_meaning *outer = symbol_find(t, item->items[0]->text);
+        const struct sexpr *bounds = item->count == 3      ? item->items[2]
+                                     : conditions && outer ? outer->bounds
+                                                           : NULL;
+        if (!translate_variable(t, item->items[0], item->items[1], bounds, true, variables,
+                                conditions))
             return false;
     }
     return true;
@@ -148,6 +184,10 @@ static const struct formula *translate_call(struct translation *t, const struct 
         return translation_fail(t, head, "`%s` takes %zu argument%s, not %zu", head->text,
                                 parameters.count, parameters.count == 1 ? "" : "s", count);
     const struct formula *model = function->formula;
+    if (function->uninterpreted)
+        return translate_uninterpreted(t, expression, function);
+    if (!model)
+        return translation_fail(t, head, "`%s` may be used only under its `forall`", head->text);
     if (!count)
         return model;
 
@@ -158,9 +198,8 @@ static const struct formula *translate_call(struct translation *t, const struct 
                       : model->operands.items[i];
         if (!argument)
             return NULL;
-        if (argument->sort == SMT_BOOL)
-            argument = formula_call(&t->file, "indicator", SMT_INT, FORMULAS(argument));
-        ARENA_PUSH(t->arena, arguments.items, arguments.count, argument);
+        ARENA_PUSH(t->arena, arguments.items, arguments.count,
+                   formula_as_number(&t->file, argument));
     }
     struct formula *call =
         formula_copy(&t->file, formula_make(&t->file, model->notation, model->sort, arguments));
@@ -178,6 +217,11 @@ const struct formula *translate_term(struct translation *t, const struct sexpr *
         return translate_quantifier(t, expression, sexpr_is_word(head, "forall"));
     if (applied && sexpr_is_word(head, "!"))
         return translate_annotated(t, expression);
+    if (applied && head->count > 1 && sexpr_is_word(head->items[0], "_") &&
+        sexpr_is_word(head->items[1], "divisible"))
+        return translate_divisible(t, expression);
+    if (expression->count == 1 && applied && head->kind == SEXPR_LIST)
+        return translate_term(t, head); /* dReal allows spare brackets */
     if (head->kind > SEXPR_QUOTED)
         return translation_fail(t, head, "expected a term of real arithmetic");
 

@@ -68,7 +68,13 @@ const struct formula *formula_call(struct claims_file *file, const char *name, e
     return formula_make(file, call, sort, arguments);
 }
 
-const struct formula *formula_compare(struct claims_file *file, enum form relation,
+const struct formula *formula_as_number(struct claims_file *file, const struct formula *formula)
+{
+    return formula->sort == SMT_BOOL ? formula_call(file, "indicator", SMT_INT, FORMULAS(formula))
+                                     : formula;
+}
+
+const struct formula *formula_compare(struct claims_file *file, enum formula_form relation,
                                       const struct formula *a, const struct formula *b)
 {
     static const char *const signs[FORMS] = {
@@ -81,12 +87,12 @@ const struct formula *formula_compare(struct claims_file *file, enum form relati
 
 const struct formula *formula_not(struct claims_file *file, const struct formula *p)
 {
-    static const enum form opposites[FORMS] = {
+    static const enum formula_form opposites[FORMS] = {
         [FORM_LESS] = FORM_AT_LEAST, [FORM_AT_MOST] = FORM_GREATER, [FORM_EQUAL] = FORM_UNEQUAL,
         [FORM_UNEQUAL] = FORM_EQUAL, [FORM_AT_LEAST] = FORM_LESS,   [FORM_GREATER] = FORM_AT_MOST};
     static const struct notation negation = {FORM_NOT, "not ", .power = POWER_NOT,
                                              .first = POWER_NOT};
-    enum form form = as_written(p)->notation.form;
+    enum formula_form form = as_written(p)->notation.form;
     if (form == FORM_NOT)
         return p->operands.items[0];
     if (opposites[form] != FORM_OTHER)
@@ -96,7 +102,7 @@ const struct formula *formula_not(struct claims_file *file, const struct formula
 
 /* Order means nothing in SMT-LIB, but in a claim the left guards the right. So the operands that
  * always have a value go first. */
-const struct formula *formula_connect(struct claims_file *file, enum form connective,
+const struct formula *formula_connect(struct claims_file *file, enum formula_form connective,
                                       struct formulas operands)
 {
     bool all = connective == FORM_AND;

@@ -22,7 +22,7 @@ enum binding_power {
 };
 
 /* The forms that are taken apart again; the rest are only written. */
-enum form {
+enum formula_form {
     FORM_OTHER,
     FORM_VARIABLE,
     FORM_NOT,
@@ -39,7 +39,7 @@ enum form {
 
 /* A NULL text is empty. */
 struct notation {
-    enum form form;
+    enum formula_form form;
     const char *opening, *joint, *closing;
     enum binding_power power, first, rest; /* its own, and what its operands need */
     const char *later_joint;               /* if it differs after the second operand */
@@ -74,11 +74,13 @@ struct formula *formula_copy(struct claims_file *file, const struct formula *for
 const struct formula *formula_atom(struct claims_file *file, const char *text, enum smt_sort sort);
 const struct formula *formula_call(struct claims_file *file, const char *name, enum smt_sort sort,
                                    struct formulas arguments);
-const struct formula *formula_compare(struct claims_file *file, enum form relation,
+const struct formula *formula_compare(struct claims_file *file, enum formula_form relation,
                                       const struct formula *a, const struct formula *b);
+/* 1 or 0 for a proposition, and any other formula as it is. */
+const struct formula *formula_as_number(struct claims_file *file, const struct formula *formula);
 const struct formula *formula_not(struct claims_file *file, const struct formula *p);
 /* FORM_AND or FORM_OR, of any number of operands. */
-const struct formula *formula_connect(struct claims_file *file, enum form connective,
+const struct formula *formula_connect(struct claims_file *file, enum formula_form connective,
                                       struct formulas operands);
 
 void formula_print(struct claims_file *file, const struct formula *formula);

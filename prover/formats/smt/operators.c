@@ -32,7 +32,7 @@ struct operation {
     const struct formula *(*build)(const struct application *);
     const char *name;       /* of the function in the claims */
     bool partial;           /* where its last operand varies */
-    enum form form;         /* of a relation or a connective */
+    enum formula_form form; /* of a relation or a connective */
     const char *definition; /* if the claims language lacks the function */
 };
 
@@ -145,7 +145,7 @@ static const struct formula *choose(const struct application *a)
                                : formula_make(a->file, conditional, a->sort, a->operands);
 }
 
-static const struct formula *relate_pair(struct claims_file *file, enum form relation,
+static const struct formula *relate_pair(struct claims_file *file, enum formula_form relation,
                                          const struct formula *a, const struct formula *b)
 {
     if (a->sort != SMT_BOOL)
@@ -159,7 +159,7 @@ static const struct formula *relate_pair(struct claims_file *file, enum form rel
 /* `distinct` relates every pair, and the others relate neighbours. */
 static const struct formula *relate(const struct application *a)
 {
-    enum form relation = a->operation->form;
+    enum formula_form relation = a->operation->form;
     const struct formula **items = a->operands.items;
     size_t count = a->operands.count;
     for (size_t i = 0; i < count && count > 2; i++)
@@ -181,6 +181,18 @@ static const struct formula *exclude(const struct application *a)
     return odd;
 }
 
+static const struct formula *divide_in_turn(const struct application *a)
+{
+    const struct formula *quotient = a->operands.items[0];
+    for (size_t i = 1; i < a->operands.count; i++)
+        quotient = call(&(struct application){a->file, a->operation, a->sort,
+                                              FORMULAS(quotient, a->operands.items[i])});
+    return quotient;
+}
+
+static const char marctan_definition[] =
+    "(x) = if x = 0 then 1 else if x > 0 then atan(sqrt(x))/sqrt(x)\n"
+    "    else log((1 + sqrt(-x))/(1 - sqrt(-x)))/(2*sqrt(-x))";
 static const char power_definition[] = "(a, b) = if a = 0 and b = 0 then 1/0 else a^b";
 static const char atan2_definition[] =
     "(y, x) = if x > 0 then atan(y/x) else if y > 0 then pi/2 - atan(x/y)\n"
@@ -224,7 +236,7 @@ static const struct operation operations[] = {
     {"to_real", 1, 1, RANK_REAL, .build = add},
     {"to_int", 1, 1, RANK_ROUNDING, call, .name = "floor"},
     {"is_int", 1, 1, RANK_RELATION, call, "is_int", .definition = "(x) = x = floor(x)"},
-    {"div", 2, 2, RANK_INTEGER, call, "quotient", true,
+    {"div", 2, MANY, RANK_INTEGER, divide_in_turn, "quotient", true,
      .definition = "(m, n) = if n > 0 then floor(m/n) else ceil(m/n)"},
     {"mod", 2, 2, RANK_INTEGER, call, "remainder", true,
      .definition = "(m, n) = m - abs(n)*floor(m/abs(n))"},
@@ -248,6 +260,13 @@ static const struct operation operations[] = {
     PARTIAL("arcsin", "asin"),
     PARTIAL("acos", "acos"),
     PARTIAL("arccos", "acos"),
+    PARTIAL("sec", "sec"),
+    PARTIAL("csc", "csc"),
+    PARTIAL("cot", "cot"),
+    {"arcsec", 1, 1, RANK_REAL, call, "arcsec", true, .definition = "(x) = acos(1/x)"},
+    {"arccsc", 1, 1, RANK_REAL, call, "arccsc", true, .definition = "(x) = asin(1/x)"},
+    {"safesqrt", 1, 1, RANK_REAL, call, "safesqrt", .definition = "(x) = sqrt(max(x, 0))"},
+    {"marctan", 1, 1, RANK_REAL, call, "marctan", true, .definition = marctan_definition},
 };
 
 enum { OPERATIONS = sizeof operations / sizeof *operations };
@@ -322,4 +341,19 @@ const struct formula *translate_operator(struct translation *t, const struct sex
                                 limit == 1 ? "" : "s", count);
     }
     return translation_fail(t, head, "`%s` is neither declared nor supported", head->text);
+}
+
+const struct formula *translate_divisible(struct translation *t, const struct sexpr *expression)
+{
+    const struct sexpr *head = expression->items[0];
+    const char *digits = head->count == 3 ? head->items[2]->text : "";
+    if (expression->count != 2 || digits[strspn(digits, "0123456789")] || *digits < '1')
+        return translation_fail(t, expression, "expected ((_ divisible NUMERAL) TERM)");
+    const struct sexpr *items[] = {&(struct sexpr){.start = head->start, .text = "mod"},
+                                   expression->items[1], head->items[2]};
+    const struct formula *remainder =
+        translate_operator(t, &(struct sexpr){.items = items, .count = 3}, items[0]);
+    return remainder ? formula_compare(&t->file, FORM_EQUAL, remainder,
+                                       formula_atom(&t->file, "0", SMT_INT))
+                     : NULL;
 }

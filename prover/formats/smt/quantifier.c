@@ -23,6 +23,7 @@ struct survey {
     struct table ranges; /* by variable */
     struct table seen;   /* conditions, tagged by whether they are negated */
     struct formulas conjuncts;
+    const struct formula *objective; /* of an extremum */
 };
 
 struct signed_condition {
@@ -50,7 +51,7 @@ static void add_conjuncts(struct survey *survey, const struct formula *condition
     for (size_t next = 0; next < count; next++) {
         const struct formula *formula = waiting[next].formula;
         bool negated = waiting[next].negated;
-        enum form form = formula->notation.form;
+        enum formula_form form = formula->notation.form;
         if (table_get(&survey->seen, formula, negated).number)
             continue;
         table_put(&survey->seen, formula, negated, (union table_value){.number = 1});
@@ -66,18 +67,11 @@ static void add_conjuncts(struct survey *survey, const struct formula *condition
     }
 }
 
-static term no_name(const struct scope *scope, const char *name)
-{
-    (void)scope, (void)name;
-    return NULL;
-}
-
 static struct end end_at(struct survey *survey, const char *text, bool open)
 {
     if (claims_uses_definition(survey->file, text))
         return (struct end){text, .open = open};
-    term value =
-        parse_term(&survey->terms, text, &(struct scope){.find = no_name}, &(struct diagnostic){0});
+    term value = parse_closed_term(&survey->terms, text);
     return (struct end){text, value && value->kind == TERM_NUMBER ? value : NULL, .open = open};
 }
 
@@ -108,7 +102,7 @@ static bool is_tighter(const struct end *end, const struct end *old, size_t side
 static struct range *bounded_range(const struct survey *survey, const struct formula *condition,
                                    bool sides[2], const struct formula **limit)
 {
-    enum form form = condition->notation.form;
+    enum formula_form form = condition->notation.form;
     for (size_t i = 0; i < 2 && form >= FORM_LESS && form != FORM_UNEQUAL; i++) {
         const void *range = table_get(&survey->ranges, condition->operands.items[i], 0).pointer;
         *limit = condition->operands.items[1 - i];
@@ -168,6 +162,10 @@ static struct formulas open_ranges(struct survey *survey, struct variables varia
     struct table occurs = {.arena = &survey->arena};
     for (size_t i = 0; i < occurring.count; i++)
         table_visit(&occurs, occurring.items[i]);
+    if (survey->objective)
+        occurring = formula_variables(survey->file, FORMULAS(survey->objective));
+    for (size_t i = 0; survey->objective && i < occurring.count; i++)
+        table_visit(&occurs, occurring.items[i]);
 
     struct formulas bound = {0};
     for (size_t i = 0; i < variables.count; i++) {
@@ -184,11 +182,10 @@ static struct formulas open_ranges(struct survey *survey, struct variables varia
     return bound;
 }
 
-static const struct formula *bind(struct survey *survey, struct formulas bound,
-                                  const struct formula *body)
+static const struct formula *bind(struct survey *survey, const char *head, struct formulas bound,
+                                  struct formulas conditions)
 {
     static const struct notation list = {.joint = ", "};
-    static const struct notation exists = {.opening = "exists ", .joint = ": "};
     struct claims_file *file = survey->file;
     struct formulas binders = {0};
     for (size_t i = 0; i < bound.count; i++) {
@@ -196,17 +193,29 @@ static const struct formula *bind(struct survey *survey, struct formulas bound,
         ARENA_PUSH(&survey->arena, binders.items, binders.count,
                    formula_atom(file, binder_text(file->arena, range), SMT_BOOL));
     }
-    struct formula *quantified = formula_copy(
-        file, formula_make(file, exists, SMT_BOOL,
-                           FORMULAS(formula_make(file, list, SMT_BOOL, binders), body)));
+    const struct formula *ranges = formula_make(file, list, SMT_BOOL, binders);
+    const struct formula *body = formula_connect(file, FORM_AND, conditions);
+    struct notation notation = {.opening = arena_format(file->arena, "%s ", head), .joint = ": "};
+    if (survey->objective) {
+        static const struct notation where = {.joint = " where ", .rest = POWER_OR};
+        notation = (struct notation){
+            .opening = arena_format(file->arena, "%s(", head), ": ", ")", POWER_ATOM};
+        ranges =
+            conditions.count ? formula_make(file, where, SMT_BOOL, FORMULAS(ranges, body)) : ranges;
+        body = survey->objective;
+    }
+    struct formula *quantified =
+        formula_copy(file, formula_make(file, notation, survey->objective ? SMT_REAL : SMT_BOOL,
+                                        FORMULAS(ranges, body)));
     quantified->bound = bound;
     return quantified;
 }
 
-const struct formula *quantify(struct translation *t, struct variables variables,
-                               struct formulas conditions)
+static const struct formula *with_ranges(struct translation *t, const char *head,
+                                         struct variables variables, struct formulas conditions,
+                                         const struct formula *objective)
 {
-    struct survey survey = {.file = &t->file};
+    struct survey survey = {.file = &t->file, .objective = objective};
     survey.ranges.arena = survey.seen.arena = &survey.arena;
     terms_init(&survey.terms, NULL);
     for (size_t i = 0; i < conditions.count; i++)
@@ -219,9 +228,23 @@ const struct formula *quantify(struct translation *t, struct variables variables
     for (size_t i = 0; i < survey.conjuncts.count; i++)
         if (!is_absorbed(&survey, survey.conjuncts.items[i]))
             ARENA_PUSH(&survey.arena, rest.items, rest.count, survey.conjuncts.items[i]);
-    const struct formula *body = formula_connect(&t->file, FORM_AND, rest);
-    const struct formula *quantified = bound.count ? bind(&survey, bound, body) : body;
+    const struct formula *quantified = bound.count ? bind(&survey, head, bound, rest)
+                                       : objective ? objective
+                                                   : formula_connect(&t->file, FORM_AND, rest);
     terms_clear(&survey.terms);
     arena_clear(&survey.arena);
     return quantified;
+}
+
+const struct formula *quantify(struct translation *t, struct variables variables,
+                               struct formulas conditions)
+{
+    return with_ranges(t, "exists", variables, conditions, NULL);
+}
+
+const struct formula *extremum_of(struct translation *t, const char *head,
+                                  struct variables variables, struct formulas conditions,
+                                  const struct formula *objective)
+{
+    return with_ranges(t, head, variables, conditions, objective);
 }

@@ -23,15 +23,28 @@ struct entry {
     const struct entry *previous;
     struct variables variables;
     struct formulas conditions;
+    const struct objective *objective;
 };
+
+struct objective {
+    const struct formula *formula;
+    bool maximum;
+    struct shown_term shown;
+};
+
+enum status { STATUS_UNSTATED, STATUS_SAT, STATUS_UNSAT };
 
 struct interpreter {
     struct translation translation;
     struct level level;
-    size_t queries;
-    const char *counted; /* lines are counted up to here */
+    struct query *queries;
+    size_t query_count;
+    struct requests opening;         /* before the first query */
+    const struct formula *precision; /* of an optimum; NULL for the usual one */
+    const char *counted;             /* lines are counted up to here */
     size_t line;
-    bool expects_sat, exited;
+    enum status status;
+    bool global_declarations, exited;
 };
 
 static struct entry *add_entry(struct interpreter *in)
@@ -42,25 +55,49 @@ static struct entry *add_entry(struct interpreter *in)
     return entry;
 }
 
-static bool declare(struct interpreter *in, const struct sexpr *command, size_t sort)
+/* The items are the symbol, `sort - 1` others, the sort, and perhaps the bounds. */
+static bool declare(struct interpreter *in, const struct sexpr **items, size_t count, size_t sort)
 {
     struct entry *entry = add_entry(in);
-    const struct sexpr *interval = command->count > sort + 1 ? command->items[sort + 1] : NULL;
-    return symbol_is_new(&in->translation, command->items[1], 0) &&
-           translate_variable(&in->translation, command->items[1], command->items[sort], interval,
-                              false, &entry->variables, &entry->conditions);
+    return symbol_is_new(&in->translation, items[0], 0) &&
+           translate_variable(&in->translation, items[0], items[sort],
+                              count > sort + 1 ? items[sort + 1] : NULL, false, &entry->variables,
+                              &entry->conditions);
 }
 
 static bool declare_constant(struct interpreter *in, const struct sexpr *command)
 {
-    return declare(in, command, 2);
+    return declare(in, command->items + 1, command->count - 1, 1);
 }
 
+/* dReal 3 puts `exists` or `forall` before the symbol. The latter only gives bounds to the
+ * quantifiers that bind it. */
 static bool declare_function(struct interpreter *in, const struct sexpr *command)
 {
-    return expect_list(&in->translation, command->items[2], 0, 0,
-                       "(): uninterpreted functions are not supported") &&
-           declare(in, command, 3);
+    struct translation *t = &in->translation;
+    bool universal = sexpr_is_word(command->items[1], "forall");
+    size_t first = universal || sexpr_is_word(command->items[1], "exists") ? 2 : 1;
+    const struct sexpr **items = command->items + first;
+    size_t count = command->count - first;
+    if (!expect_list(t, command, first + 3, first + 4, "(declare-fun SYMBOL (SORT ...) SORT)") ||
+        !expect_list(t, items[1], 0, first == 1 && count == 3 ? SIZE_MAX : 0, "()"))
+        return false;
+    if (items[1]->count)
+        return uninterpreted_declare(t, command);
+    if (!universal)
+        return declare(in, items, count, 2);
+    if (!symbol_is_new(t, items[0], 0))
+        return false;
+    symbol_bind(t, items[0]->text, (struct symbol_meaning){.bounds = count == 4 ? items[3] : NULL});
+    return true;
+}
+
+static bool define_sort(struct interpreter *in, const struct sexpr *command)
+{
+    struct translation *t = &in->translation;
+    enum smt_sort sort = SMT_REAL;
+    return expect_list(t, command->items[2], 0, 0, "(): sorts cannot have parameters") &&
+           read_sort(t, command->items[3], &sort) && sort_define(t, command->items[1], sort);
 }
 
 /* The sort and the body are the command's last two items. */
@@ -106,23 +143,85 @@ static bool assert_term(struct interpreter *in, const struct sexpr *command)
     return assume(in, command->items[1]);
 }
 
-static const struct formula *solution_exists(struct interpreter *in)
+/* All that is in force, as one entry. */
+static struct entry gather_entries(const struct interpreter *in, struct arena *arena)
 {
-    struct arena scratch = {0};
     const struct entry **entries = NULL;
     size_t count = 0;
     for (const struct entry *entry = in->level.latest; entry; entry = entry->previous)
-        ARENA_PUSH(&scratch, entries, count, entry);
-    struct variables variables = {0};
-    struct formulas conditions = {0};
+        ARENA_PUSH(arena, entries, count, entry);
+    struct entry all = {0};
     while (count--) {
         const struct entry *entry = entries[count];
         for (size_t i = 0; i < entry->variables.count; i++)
-            ARENA_PUSH(&scratch, variables.items, variables.count, entry->variables.items[i]);
+            ARENA_PUSH(arena, all.variables.items, all.variables.count, entry->variables.items[i]);
         for (size_t i = 0; i < entry->conditions.count; i++)
-            ARENA_PUSH(&scratch, conditions.items, conditions.count, entry->conditions.items[i]);
+            ARENA_PUSH(arena, all.conditions.items, all.conditions.count,
+                       entry->conditions.items[i]);
+        all.objective = entry->objective ? entry->objective : all.objective;
     }
-    const struct formula *exists = quantify(&in->translation, variables, conditions);
+    return all;
+}
+
+static bool optimise(struct interpreter *in, const struct sexpr *command)
+{
+    struct translation *t = &in->translation;
+    for (const struct entry *entry = in->level.latest; entry; entry = entry->previous)
+        if (entry->objective)
+            return translation_fail(t, command, "only one objective may be in force at a time");
+    const struct formula *formula = translate_as(t, command->items[1], SMT_REAL);
+    if (!formula)
+        return false;
+    formula = formula_share(&t->file, "objective", formula);
+    struct objective *objective = ARENA_NEW(t->arena, struct objective, 1);
+    *objective =
+        (struct objective){formula, sexpr_is_word(command->items[0], "maximize"),
+                           shown_term(t, sexpr_text(t->arena, command->items[1]), formula)};
+    add_entry(in)->objective = objective;
+    return true;
+}
+
+/* That the objective is within the precision of its best value. */
+static const struct formula *nearly_optimal(struct interpreter *in, const struct entry *all)
+{
+    static const struct notation difference = {
+        .joint = " - ", .power = POWER_SUM, .first = POWER_SUM, .rest = POWER_PRODUCT};
+    struct claims_file *file = &in->translation.file;
+    const struct formula *value = all->objective->formula;
+    bool maximum = all->objective->maximum;
+    const struct formula *best =
+        formula_define(file, "optimum", (struct formulas){0},
+                       extremum_of(&in->translation, maximum ? "sup" : "inf", all->variables,
+                                   all->conditions, value));
+    const struct formula *gap = formula_make(
+        file, difference, SMT_REAL, maximum ? FORMULAS(best, value) : FORMULAS(value, best));
+    struct formula *near =
+        formula_copy(file, formula_compare(file, FORM_AT_MOST, gap,
+                                           in->precision ? in->precision
+                                                         : formula_atom(file, "0.001", SMT_REAL)));
+    near->partial = true; /* it goes last, as there is no optimum without a solution */
+    return near;
+}
+
+static const struct formula *solution_exists(struct interpreter *in, struct query *query)
+{
+    struct translation *t = &in->translation;
+    struct arena scratch = {0};
+    struct entry all = gather_entries(in, &scratch);
+    struct formulas used = {0};
+    for (size_t i = 0; i < all.conditions.count + (all.objective != NULL); i++)
+        ARENA_PUSH(&scratch, used.items, used.count,
+                   i < all.conditions.count ? all.conditions.items[i] : all.objective->formula);
+    if (!uninterpreted_constrain(t, &scratch, used, &all.variables, &all.conditions)) {
+        arena_clear(&scratch);
+        return NULL;
+    }
+    if (all.objective) {
+        query->objective = &all.objective->shown;
+        ARENA_PUSH(&scratch, all.conditions.items, all.conditions.count, nearly_optimal(in, &all));
+    }
+    query->constrained = formula_variables(&t->file, all.conditions);
+    const struct formula *exists = quantify(t, all.variables, all.conditions);
     arena_clear(&scratch);
     return exists;
 }
@@ -130,15 +229,67 @@ static const struct formula *solution_exists(struct interpreter *in)
 static bool check_sat(struct interpreter *in, const struct sexpr *command)
 {
     struct claims_file *file = &in->translation.file;
-    const struct formula *unsat = formula_not(file, solution_exists(in));
+    struct query query = {.before = in->query_count ? (struct requests){0} : in->opening};
+    const struct formula *exists = solution_exists(in, &query);
+    if (!exists)
+        return translation_fail(&in->translation, command,
+                                "declared functions are used at more than %d points",
+                                MAX_VARIABLES);
+    ARENA_PUSH(file->arena, in->queries, in->query_count, query);
     for (; in->counted < command->start; in->counted++)
         in->line += *in->counted == '\n';
+    bool sat = in->status == STATUS_SAT || (in->status == STATUS_UNSTATED && query.objective);
     claims_print(file, arena_format(file->arena, "%s unsat_%zu \"check-sat on line %zu\":\n    ",
-                                    in->expects_sat ? "refute" : "claim", ++in->queries, in->line));
-    formula_print(file, unsat);
+                                    sat ? "refute" : "claim", in->query_count, in->line));
+    formula_print(file, formula_not(file, exists));
     claims_print(file, "\n");
-    in->expects_sat = false;
+    in->status = STATUS_UNSTATED;
     return true;
+}
+
+static bool add_request(struct interpreter *in, const struct sexpr *command, struct request request)
+{
+    if (!in->query_count && request.kind != REQUEST_TEXT)
+        return translation_fail(&in->translation, command, "this must come after a (check-sat)");
+    struct requests *list =
+        in->query_count ? &in->queries[in->query_count - 1].after : &in->opening;
+    ARENA_PUSH(in->translation.arena, list->items, list->count, request);
+    return true;
+}
+
+static bool get_value(struct interpreter *in, const struct sexpr *command)
+{
+    struct request request = {0};
+    return request_values(&in->translation, command->items[1], &request) &&
+           add_request(in, command, request);
+}
+
+static bool get_model(struct interpreter *in, const struct sexpr *command)
+{
+    struct arena scratch = {0};
+    struct request request =
+        request_model(&in->translation, gather_entries(in, &scratch).variables);
+    arena_clear(&scratch);
+    return !in->query_count || add_request(in, command, request);
+}
+
+static bool get_objectives(struct interpreter *in, const struct sexpr *command)
+{
+    return add_request(in, command, (struct request){.kind = REQUEST_OBJECTIVES});
+}
+
+static bool echo(struct interpreter *in, const struct sexpr *command)
+{
+    if (command->items[1]->kind != SEXPR_STRING)
+        return translation_fail(&in->translation, command->items[1], "expected a string");
+    const char *text = sexpr_text(in->translation.arena, command->items[1]);
+    return add_request(in, command, (struct request){REQUEST_TEXT, .text = text});
+}
+
+/* The standard's response to a question that a solver does not answer. */
+static bool decline(struct interpreter *in, const struct sexpr *command)
+{
+    return add_request(in, command, (struct request){REQUEST_TEXT, .text = "unsupported"});
 }
 
 static bool check_sat_assuming(struct interpreter *in, const struct sexpr *command)
@@ -182,6 +333,9 @@ static bool pop(struct interpreter *in, const struct sexpr *command)
     size_t count = 0;
     if (!read_count(in, command, in->level.height, &count))
         return false;
+    if (in->global_declarations)
+        return translation_fail(&in->translation, command,
+                                "`pop` is not supported with :global-declarations");
     size_t height = in->level.height - count;
     while (in->level.height > height) {
         const struct level *saved = in->level.outer;
@@ -194,20 +348,39 @@ static bool pop(struct interpreter *in, const struct sexpr *command)
     return true;
 }
 
-static bool set_info(struct interpreter *in, const struct sexpr *command)
+static bool reset(struct interpreter *in, const struct sexpr *command)
 {
-    if (sexpr_is_word(command->items[1], ":status"))
-        in->expects_sat = sexpr_is_word(command->items[command->count - 1], "sat");
+    bool whole = sexpr_is_word(command->items[0], "reset");
+    if (!whole && in->global_declarations)
+        return translation_fail(&in->translation, command,
+                                "`reset-assertions` is not supported with :global-declarations");
+    in->level = (struct level){0};
+    scope_restore(&in->translation, 0);
+    in->global_declarations = false;
+    in->precision = whole ? NULL : in->precision;
     return true;
 }
 
-/* No other option changes what a script means. */
-static bool set_option(struct interpreter *in, const struct sexpr *command)
+static bool set_precision(struct interpreter *in, const struct sexpr *value)
 {
-    const struct sexpr *option = command->items[1];
-    return !sexpr_is_word(option, ":global-declarations") ||
-           sexpr_is_word(command->items[command->count - 1], "false") ||
-           translation_fail(&in->translation, option, "this option is not supported");
+    if (value->kind != SEXPR_WORD || !strchr("0123456789.", *value->text))
+        return translation_fail(&in->translation, value, "expected a number that is not negative");
+    in->precision = translate_as(&in->translation, value, SMT_REAL);
+    return in->precision;
+}
+
+/* No other option or information changes what a script means. */
+static bool set_attribute(struct interpreter *in, const struct sexpr *command)
+{
+    const struct sexpr *keyword = command->items[1];
+    const struct sexpr *value = command->items[command->count - 1];
+    if (sexpr_is_word(keyword, ":status"))
+        in->status = sexpr_is_word(value, "sat")     ? STATUS_SAT
+                     : sexpr_is_word(value, "unsat") ? STATUS_UNSAT
+                                                     : STATUS_UNSTATED;
+    if (sexpr_is_word(keyword, ":global-declarations"))
+        in->global_declarations = !sexpr_is_word(value, "false");
+    return !sexpr_is_word(keyword, ":precision") || set_precision(in, value);
 }
 
 static bool finish(struct interpreter *in, const struct sexpr *command)
@@ -226,16 +399,31 @@ static const struct command {
     {"check-sat", "", 0, 0, check_sat},
     {"check-sat-assuming", " (TERM ...)", 1, 1, check_sat_assuming},
     {"declare-const", " SYMBOL SORT", 2, 3, declare_constant},
-    {"declare-fun", " SYMBOL () SORT", 3, 4, declare_function},
+    {"declare-fun", " SYMBOL (SORT ...) SORT", 3, 5, declare_function},
     {"define-const", " SYMBOL SORT TERM", 3, 3, define},
     {"define-fun", " SYMBOL ((SYMBOL SORT) ...) SORT TERM", 4, 4, define},
+    {"define-sort", " SYMBOL () SORT", 3, 3, define_sort},
+    {"echo", " STRING", 1, 1, echo},
     {"exit", "", 0, 0, finish},
-    {"get-model", "", 0, 0, NULL},
+    {"get-assertions", "", 0, 0, decline},
+    {"get-assignment", "", 0, 0, decline},
+    {"get-info", " KEYWORD", 1, 1, decline},
+    {"get-model", "", 0, 0, get_model},
+    {"get-objectives", "", 0, 0, get_objectives},
+    {"get-option", " KEYWORD", 1, 1, decline},
+    {"get-proof", "", 0, 0, decline},
+    {"get-unsat-assumptions", "", 0, 0, decline},
+    {"get-unsat-core", "", 0, 0, decline},
+    {"get-value", " (TERM ...)", 1, 1, get_value},
+    {"maximize", " TERM", 1, 1, optimise},
+    {"minimize", " TERM", 1, 1, optimise},
     {"pop", " NUMERAL", 0, 1, pop},
     {"push", " NUMERAL", 0, 1, push},
-    {"set-info", " KEYWORD VALUE", 1, 2, set_info},
+    {"reset", "", 0, 0, reset},
+    {"reset-assertions", "", 0, 0, reset},
+    {"set-info", " KEYWORD VALUE", 1, 2, set_attribute},
     {"set-logic", " SYMBOL", 1, 1, NULL},
-    {"set-option", " KEYWORD VALUE", 1, 2, set_option},
+    {"set-option", " KEYWORD VALUE", 1, 2, set_attribute},
 };
 
 static bool run_command(struct interpreter *in, const struct sexpr *command)
@@ -268,7 +456,7 @@ static bool run_commands(struct interpreter *in)
             return translation_fail(t, command, "as claims, the script would exceed %d MB",
                                     MAX_SOURCE_BYTES >> 20);
     }
-    if (in->queries)
+    if (in->query_count)
         return true;
     diagnose(t->error, "the script asks nothing");
     return source_blame(&t->source, at, "add (check-sat)", t->error);
@@ -308,7 +496,7 @@ bool script_translate(struct script *script, const char *path, const char *bytes
     bool written = !ferror(t->file.out);
     written = fclose(t->file.out) == 0 && written;
     arena_defer(arena, free, text);
-    *script = (struct script){text, t->variables};
+    *script = (struct script){text, t->variables, in.queries};
     return good && (written || diagnose(error, "out of memory"));
 }
 

@@ -9,7 +9,8 @@
 
 struct script {
     const char *claims;
-    struct table variables; /* by their names in the claims */
+    struct table variables;      /* by their names in the claims */
+    const struct query *queries; /* one for each statement */
 };
 
 /* By the name's suffix, or by a first character that cannot start a claims file. */
@@ -18,5 +19,16 @@ bool script_recognise(const char *path, const char *bytes, size_t size);
 bool script_translate(struct script *script, const char *path, const char *bytes, size_t size,
                       struct arena *arena, struct diagnostic *error);
 
-/* Puts a finding in the script's terms, and returns "unsat", "sat" or "unknown". */
-const char *script_answer(const struct script *script, struct finding *finding);
+struct response {
+    const char **lines;
+    size_t count;
+};
+
+struct script_answer {
+    const char *word;              /* "unsat", "sat" or "unknown" */
+    struct response before, after; /* to the commands that print something */
+};
+
+/* Also puts the finding in the script's terms. `document` is the translation. */
+struct script_answer script_answer(const struct script *script, const struct document *document,
+                                   struct finding *finding, struct arena *arena);

@@ -63,7 +63,7 @@ static bool read_quoted(struct reader *reader, struct sexpr *sexpr)
     return true;
 }
 
-static bool read_any(struct reader *reader, struct sexpr *sexpr, size_t depth)
+static bool read_start(struct reader *reader, struct sexpr *sexpr, size_t depth)
 {
     *sexpr = (struct sexpr){.start = reader->at, .text = ""};
     char first = *reader->at;
@@ -81,6 +81,13 @@ static bool read_any(struct reader *reader, struct sexpr *sexpr, size_t depth)
     return true;
 }
 
+static bool read_any(struct reader *reader, struct sexpr *sexpr, size_t depth)
+{
+    bool read = read_start(reader, sexpr, depth);
+    sexpr->end = reader->at;
+    return read;
+}
+
 const struct sexpr *sexpr_read(const struct source *source, const char **at, struct arena *arena,
                                struct diagnostic *error)
 {
@@ -89,6 +96,25 @@ const struct sexpr *sexpr_read(const struct source *source, const char **at, str
     bool read = read_any(&reader, sexpr, 0);
     *at = reader.at;
     return read ? sexpr : NULL;
+}
+
+const char *sexpr_text(struct arena *arena, const struct sexpr *sexpr)
+{
+    char *text = ARENA_NEW(arena, char, (size_t)(sexpr->end - sexpr->start) + 1);
+    char *out = text;
+    char quote = 0;
+    for (const char *at = sexpr->start; at < sexpr->end; at++) {
+        const char *next = quote ? at : sexpr_skip_blanks(at);
+        if (next > at && out[-1] != '(' && *next != ')')
+            *out++ = ' ';
+        at = next;
+        *out++ = *at;
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '|' || *at == '"'))
+            quote = *at;
+    }
+    return text;
 }
 
 bool sexpr_is_word(const struct sexpr *sexpr, const char *word)

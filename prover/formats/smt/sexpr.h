@@ -15,8 +15,8 @@ enum sexpr_kind {
 
 struct sexpr {
     enum sexpr_kind kind;
-    const char *start; /* in the source */
-    const char *text;  /* without its quotes; empty for a list or an interval */
+    const char *start, *end; /* in the source */
+    const char *text;        /* without its quotes; empty for a list or an interval */
     const struct sexpr **items;
     size_t count;
 };
@@ -27,5 +27,7 @@ const char *sexpr_skip_blanks(const char *at);
 const struct sexpr *sexpr_read(const struct source *source, const char **at, struct arena *arena,
                                struct diagnostic *error);
 
+/* On one line. */
+const char *sexpr_text(struct arena *arena, const struct sexpr *sexpr);
 bool sexpr_is_word(const struct sexpr *sexpr, const char *word);
 bool sexpr_is_symbol(const struct sexpr *sexpr);

@@ -53,12 +53,43 @@ const struct formula *expect_sort(struct translation *t, const struct sexpr *at,
                             sort_names[formula->sort]);
 }
 
-bool read_sort(struct translation *t, const struct sexpr *name, enum smt_sort *sort)
+const char *sort_name(enum smt_sort sort)
+{
+    return sort_names[sort];
+}
+
+/* Sorts have names of their own, and no symbol can have a bar. */
+static const char *sort_symbol(struct translation *t, const struct sexpr *name)
+{
+    return arena_format(t->arena, "|%s", name->text);
+}
+
+static bool find_sort(struct translation *t, const struct sexpr *name, enum smt_sort *sort)
 {
     for (*sort = SMT_BOOL; *sort <= SMT_REAL; ++*sort)
         if (sexpr_is_word(name, sort_names[*sort]))
             return true;
-    return translation_fail(t, name, "this sort is not supported; use Real, Int or Bool");
+    const struct symbol_meaning *alias =
+        sexpr_is_symbol(name) ? symbol_find(t, sort_symbol(t, name)) : NULL;
+    *sort = alias ? alias->formula->sort : SMT_REAL;
+    return alias;
+}
+
+bool read_sort(struct translation *t, const struct sexpr *name, enum smt_sort *sort)
+{
+    return find_sort(t, name, sort) ||
+           translation_fail(t, name, "this sort is not supported; use Real, Int or Bool");
+}
+
+bool sort_define(struct translation *t, const struct sexpr *symbol, enum smt_sort sort)
+{
+    if (!expect_symbol(t, symbol))
+        return false;
+    if (find_sort(t, symbol, &(enum smt_sort){SMT_REAL}))
+        return translation_fail(t, symbol, "`%s` is already a sort", symbol->text);
+    symbol_bind(t, sort_symbol(t, symbol),
+                (struct symbol_meaning){.formula = formula_atom(&t->file, "", sort)});
+    return true;
 }
 
 const struct symbol_meaning *symbol_find(const struct translation *t, const char *symbol)
@@ -84,6 +115,19 @@ bool symbol_is_new(struct translation *t, const struct sexpr *symbol, size_t sco
             translation_fail(t, symbol, "`%s` is already declared", symbol->text));
 }
 
+bool expect_closed(struct translation *t, const struct sexpr *at, const struct formula *formula,
+                   const char *what)
+{
+    struct formulas used = formula_variables(&t->file, FORMULAS(formula));
+    for (size_t i = 0; i < used.count; i++) {
+        const struct variable *x = variable_find(&t->variables, used.items[i]->notation.opening);
+        if (x->local)
+            return translation_fail(t, at, "%s cannot use the bound variable `%s`", what,
+                                    x->symbol);
+    }
+    return true;
+}
+
 bool symbol_name_term(struct translation *t, const struct sexpr *symbol,
                       const struct formula *formula)
 {
@@ -91,13 +135,8 @@ bool symbol_name_term(struct translation *t, const struct sexpr *symbol,
         return false;
     if (symbol_find(t, symbol->text))
         return translation_fail(t, symbol, "`%s` is already declared", symbol->text);
-    struct formulas used = formula_variables(&t->file, FORMULAS(formula));
-    for (size_t i = 0; i < used.count; i++) {
-        const struct variable *x = variable_find(&t->variables, used.items[i]->notation.opening);
-        if (x->local)
-            return translation_fail(t, symbol, "a named term cannot use the bound variable `%s`",
-                                    x->symbol);
-    }
+    if (!expect_closed(t, symbol, formula, "a named term"))
+        return false;
     struct named_term *named = ARENA_NEW(t->arena, struct named_term, 1);
     *named = (struct named_term){symbol, {.formula = formula}, t->named};
     t->named = named;
@@ -123,22 +162,33 @@ void scope_restore(struct translation *t, size_t scope)
         names_put(&t->symbols, &map, t->latest->symbol, t->latest->hidden);
 }
 
-const struct formula *variable_declare(struct translation *t, const char *symbol,
-                                       enum smt_sort sort, bool local, struct variables *list)
+struct variable *variable_create(struct translation *t, const char *symbol, enum smt_sort sort)
 {
     struct claims_file *file = &t->file;
     struct notation name = {FORM_VARIABLE, claims_fresh_name(file, symbol), .power = POWER_ATOM};
-    const struct formula *number =
-        formula_make(file, name, sort == SMT_REAL ? SMT_REAL : SMT_INT, (struct formulas){0});
     struct variable *variable = ARENA_NEW(t->arena, struct variable, 1);
-    *variable = (struct variable){symbol, sort, number, local};
-    ARENA_PUSH(t->arena, list->items, list->count, variable);
+    *variable =
+        (struct variable){symbol, sort,
+                          .number = formula_make(file, name, sort == SMT_REAL ? SMT_REAL : SMT_INT,
+                                                 (struct formulas){0})};
     names_put(&t->variables, &map, name.opening, variable);
+    return variable;
+}
 
-    const struct formula *value =
-        sort == SMT_BOOL
-            ? formula_compare(file, FORM_EQUAL, number, formula_atom(file, "1", SMT_INT))
-            : number;
+const struct formula *variable_value(struct claims_file *file, const struct variable *variable)
+{
+    return variable->sort == SMT_BOOL ? formula_compare(file, FORM_EQUAL, variable->number,
+                                                        formula_atom(file, "1", SMT_INT))
+                                      : variable->number;
+}
+
+const struct formula *variable_declare(struct translation *t, const char *symbol,
+                                       enum smt_sort sort, bool local, struct variables *list)
+{
+    struct variable *variable = variable_create(t, symbol, sort);
+    variable->local = local;
+    ARENA_PUSH(t->arena, list->items, list->count, variable);
+    const struct formula *value = variable_value(&t->file, variable);
     symbol_bind(t, symbol, (struct symbol_meaning){.formula = value});
     return value;
 }

@@ -2,6 +2,9 @@
 
 #include "checker/verification/description.h"
 #include "formats/json/json.h"
+#include "formats/smt/script.h"
+
+#include <stdlib.h>
 
 void listing_init(struct listing *listing, FILE *out, enum terminal_layout layout, bool json)
 {
@@ -70,13 +73,28 @@ void listing_script(struct listing *listing, const char *path, bool with_heading
         terminal_say(listing->terminal.out, "; %s", path);
 }
 
-void listing_answer(struct listing *listing, const char *answer, const struct finding *finding)
+static void list_response(struct listing *listing, const char *key, struct response response)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = listing->json ? open_memstream(&text, &size) : listing->terminal.out;
+    for (size_t i = 0; out && i < response.count; i++)
+        terminal_say(out, "%s", response.lines[i]);
+    if (listing->json && out && fclose(out) == 0 && size)
+        results_annotate(listing->json, key, text);
+    free(text);
+}
+
+void listing_answer(struct listing *listing, const struct script_answer *answer,
+                    const struct finding *finding)
 {
     listing->tally.statements[standing_of(finding->statement, finding->verdict)]++;
     if (listing->json)
-        results_add_answer(listing->json, answer, finding, listing->path);
-    else
-        terminal_answer(&listing->terminal, answer, finding);
+        results_add_answer(listing->json, answer->word, finding, listing->path);
+    list_response(listing, "preamble", answer->before);
+    if (!listing->json)
+        terminal_answer(&listing->terminal, answer->word, finding);
+    list_response(listing, "responses", answer->after);
 }
 
 void listing_finish(struct listing *listing)

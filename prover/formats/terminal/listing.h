@@ -3,6 +3,8 @@
 
 #include "formats/terminal/terminal.h"
 
+struct script_answer;
+
 struct listing {
     struct terminal terminal;
     struct json_t *json; /* NULL when the listing is for people */
@@ -23,7 +25,8 @@ void listing_pass_over(struct listing *listing, const struct statement *statemen
 
 /* The same for an SMT-LIB script, whose findings come with "sat", "unsat" or "unknown". */
 void listing_script(struct listing *listing, const char *path, bool with_heading);
-void listing_answer(struct listing *listing, const char *answer, const struct finding *finding);
+void listing_answer(struct listing *listing, const struct script_answer *answer,
+                    const struct finding *finding);
 
 /* One of these ends a listing. */
 void listing_finish(struct listing *listing);
