@@ -36,6 +36,7 @@
     X(RIEMANN, riemann, "eeevvf") X(HOPITAL, hopital, "evgn") \
     X(PATHS, paths, "vff") X(UNBOUNDED, unbounded, "vf") \
     X(DIVERGES, diverges, "e") X(THROUGHOUT, throughout, "evff") \
+    X(MONOTONE, monotone, "eveen") \
     X(RECUR, recur, "en") X(TERMS, terms, "") X(STEPWISE, stepwise, "xeen") \
     X(STEPS, steps, "xeen") X(ROUND, round, "e") X(EXPONENTIAL, exponential, "v") \
     X(EULER, euler, "eveen") \

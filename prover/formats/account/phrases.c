@@ -97,6 +97,8 @@ static const struct {
     ROW("shape", TRANSFORMS, "The signs of the derivatives of %2 in %1 give its shape.", NULL),
     ROW("limit", REPLACES, "By asymptotic expansion, %=.", NULL),
     ROW("squeeze", REPLACES, "Where %2, the function lies between %3 and %4, so %=.", NULL),
+    ROW("monotone", ADDS, "From %2 on the terms are monotone and bounded by %3, so they converge.",
+        NULL),
     ROW("partial", REPLACES, "The ends tend to those of the whole range, so %=.", NULL),
     ROW("dominated", REPLACES, "By dominated convergence, with the bound %4, %=.", NULL),
     ROW("riemann", REPLACES, "These are Riemann sums, so %=.", NULL),
