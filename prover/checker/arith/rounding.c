@@ -110,7 +110,7 @@ static const struct entry *balls_at(enum arith_op op, mpfr_srcptr x, mpfr_prec_t
     uint64_t leading = digits[(mpfr_get_prec(x) - 1) / GMP_NUMB_BITS] >> GMP_NUMB_BITS / 2;
     uint64_t key =
         leading << 32 ^ (uint64_t)(sign_of(x) * (mpfr_get_exp(x) + 128) * ARITH_OPS + op);
-    size_t place = hash_mix(0, key) % MEMORY_SIZE;
+    size_t place = hash_mix(0, key) / (UINT64_MAX / MEMORY_SIZE + 1);
     struct entry *entry = &m->entries[bits <= 1024 ? place : place % 16];
     bool alike = entry->op == op && entry->bits == bits;
     if (alike && arf_equal(arb_midref(entry->x), arb_midref(m->x)))
