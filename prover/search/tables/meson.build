@@ -1,0 +1,1 @@
+search_sources += files('tables.c')
