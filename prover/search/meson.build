@@ -1,6 +1,6 @@
 search_sources = []
 foreach folder : ['algebra', 'asymptotics', 'boxes', 'chains', 'constraints', 'derivatives', 'engine', 'extrema',
                   'integrals', 'limits', 'logic', 'parametric', 'reduction', 'sequences', 'series',
-                  'spectra', 'steps']
+                  'spectra', 'steps', 'tables']
   subdir(folder)
 endforeach

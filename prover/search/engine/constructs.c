@@ -1,8 +1,8 @@
 #include "search/engine/constructs.h"
 
-static const struct construct *const constructs[] = {&derivatives, &sequences, &steps,
-                                                     &limits,      &spectra,   &chains,
-                                                     &parametric,  &series,    &constraints};
+static const struct construct *const constructs[] = {&derivatives, &sequences, &steps,      &limits,
+                                                     &spectra,     &chains,    &parametric, &series,
+                                                     &constraints, &tables};
 enum { CONSTRUCTS = sizeof constructs / sizeof(const struct construct *) };
 
 static struct result better(struct result earlier, struct result result)

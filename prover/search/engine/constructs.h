@@ -20,7 +20,7 @@ struct construct {
 };
 
 extern const struct construct derivatives, limits, sequences, steps, spectra, chains, parametric,
-    series, constraints;
+    series, constraints, tables;
 
 prover prove_by_constructs, deny_by_constructs;
 struct result remove_by_constructs(const struct task *task);
