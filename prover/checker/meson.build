@@ -25,6 +25,7 @@ checker_sources = files(
   'enclosure/machine.c',
   'enclosure/moments.c',
   'enclosure/orbit.c',
+  'enclosure/quadratic_model.c',
   'enclosure/quadrature.c',
   'enclosure/region.c',
   'enclosure/scene.c',

@@ -3,10 +3,11 @@
 #include "checker/exact/derivative.h"
 #include "checker/exact/domain.h"
 #include "checker/term/build.h"
+#include "checker/enclosure/quadratic_model.h"
 
 #include <math.h>
 
-const char box_test_letters[] = "nhmqcatwluiLUI";
+const char box_test_letters[] = "nhmqcatwpvluiLUI";
 
 term comparison_margin(struct terms *terms, term p)
 {
@@ -67,17 +68,26 @@ void box_model_init(struct box_model *model, const struct box_problem *problem, 
     frame_init(&model->frame, model, box_scene(model), centre);
 }
 
-const struct jet *box_model_jet(struct box_model *model, size_t function)
+const struct jet *box_model_jet(struct box_model *model, size_t function, bool modelled)
 {
     struct terms *terms = model->tape->terms;
-    if (!model->jets[function]) {
-        /* With no margin the weights can only show that no point meets the constraints. */
-        term f = model->margin ? model->margin : terms->zero;
-        if (function)
-            f = NEG(comparison_margin(terms, model->problem->constraints[function - 1]));
-        model->jets[function] = jet_create(&model->frame, f, model->moving);
-    }
-    return model->jets[function];
+    struct jet **jet = &model->jets[modelled][function];
+    if (*jet)
+        return *jet;
+    /* With no margin the weights can only show that no point meets the constraints. */
+    term f = model->margin ? model->margin : terms->zero;
+    if (function)
+        f = NEG(comparison_margin(terms, model->problem->constraints[function - 1]));
+    if (!modelled)
+        return *jet = jet_create(&model->frame, f, model->moving);
+    /* Each has a scene of its own, so that it does not depend on which others were made before. */
+    struct quadratic_models models = {model->frame, model->moving, {.arena = model->tape->arena}};
+    models.frame.box = box_scene(model);
+    *jet = quadratic_model_jet(&models, f);
+    if (model->problem->by_minimum)
+        (*jet)->smooth = tape_and(model->tape, (*jet)->smooth,
+                                  scene_sure(models.frame.box, continuity_of(terms, f, model->moving)));
+    return *jet;
 }
 
 /* About the anchor, which serves only boxes that surely hold it. */
@@ -101,19 +111,19 @@ static struct form anchored_form(struct box_model *model, struct elimination *el
     return form;
 }
 
-static struct form weighted_form(struct box_model *model)
+static struct form weighted_form(struct box_model *model, bool modelled)
 {
     struct jet sum = {0};
     for (size_t j = 0; j <= model->problem->constraint_count; j++)
-        jet_accumulate(&model->frame, &sum, model->weights[j], box_model_jet(model, j));
-    return form_quadratic(&model->frame, &sum, NULL);
+        jet_accumulate(&model->frame, &sum, model->weights[j], box_model_jet(model, j, modelled));
+    return modelled ? form_at_faces(&model->frame, &sum) : form_quadratic(&model->frame, &sum, NULL);
 }
 
 struct form box_model_form(struct box_model *model, enum box_test test,
                            struct elimination *elimination)
 {
-    if (test == TEST_WEIGHTED)
-        return weighted_form(model);
+    if (has_weights(test))
+        return weighted_form(model, test == TEST_MODELLED_WEIGHTED);
     if (!model->margin || (test == TEST_TAYLOR && model->frame.count != 1))
         return (struct form){SLOT_ZERO, SLOT_ANY, SLOT_ANY};
     switch (test) {
@@ -121,10 +131,12 @@ struct form box_model_form(struct box_model *model, enum box_test test,
         return form_mean_value(&model->frame, model->margin, model->moving);
     case TEST_TAYLOR:
         return form_taylor(&model->frame, model->margin, model->problem->order);
+    case TEST_MODELLED:
+        return form_at_faces(&model->frame, box_model_jet(model, 0, true));
     case TEST_ANCHORED:
         return anchored_form(model, elimination);
     default:
-        return form_quadratic(&model->frame, box_model_jet(model, 0),
+        return form_quadratic(&model->frame, box_model_jet(model, 0, false),
                               test == TEST_CONVEX ? elimination : NULL);
     }
 }
@@ -134,7 +146,7 @@ slot box_model_slope(struct box_model *model, size_t axis, bool tight)
     struct tape *tape = model->tape;
     term derivative = term_derivative(tape->terms, model->margin, model->frame.variables[axis]);
     slot slope = scene_value(model->frame.box, derivative);
-    return tight ? OP2(MEET, slope, jet_slope(&model->frame, box_model_jet(model, 0), axis))
+    return tight ? OP2(MEET, slope, jet_slope(&model->frame, box_model_jet(model, 0, false), axis))
                  : slope;
 }
 
@@ -162,7 +174,7 @@ slot box_model_test(struct box_model *model, enum box_test test, size_t axis)
     struct tape *tape = model->tape;
     const struct box_problem *problem = model->problem;
     struct scene *box = model->frame.box;
-    bool uses_facts = test == TEST_NARROWED || test == TEST_WEIGHTED;
+    bool uses_facts = test == TEST_NARROWED || has_weights(test);
     bool needs_minimum = test == TEST_SLOPING || test == TEST_SLOPING_TIGHT;
     if (problem->by_minimum ? uses_facts : needs_minimum)
         return SLOT_ZERO;
@@ -204,7 +216,7 @@ void box_model_load(const struct box_model *model, struct machine *machine,
 void box_model_load_extras(const struct box_model *model, struct machine *machine,
                            const double *const *data, enum box_test test)
 {
-    bool weighted = test == TEST_WEIGHTED;
+    bool weighted = has_weights(test);
     if (!weighted && test != TEST_CONVEX && test != TEST_ANCHORED)
         return;
     size_t count = weighted ? 1 + model->problem->constraint_count : model->problem->axis_count;

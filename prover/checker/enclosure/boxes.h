@@ -15,6 +15,8 @@ enum box_test {
     TEST_ANCHORED,
     TEST_TAYLOR,
     TEST_WEIGHTED,
+    TEST_MODELLED,
+    TEST_MODELLED_WEIGHTED,
     TEST_LOWER_FACE,
     TEST_UPPER_FACE,
     TEST_SLOPING,
@@ -44,19 +46,26 @@ struct box_model {
     term margin, moving; /* the claim holds where the margin, if any, is positive */
     struct scene *fixed, *narrowed;
     struct frame frame, anchored;
-    struct jet *jets[1 + MAX_CONSTRAINTS]; /* the margin's, then the constraints' */
+    
+    /* From derivatives and from Taylor models: the margin's, then the constraints'. */
+    struct jet *jets[2][1 + MAX_CONSTRAINTS];
     /* Inputs. */
     slot box[MAX_AXES], middle[MAX_AXES], weights[1 + MAX_CONSTRAINTS];
     struct elimination elimination;
 };
+
+static inline bool has_weights(enum box_test test)
+{
+    return test == TEST_WEIGHTED || test == TEST_MODELLED_WEIGHTED;
+}
 
 /* b - a for a < b or a <= b, else NULL. */
 term comparison_margin(struct terms *terms, term p);
 
 void box_model_init(struct box_model *model, const struct box_problem *problem,
                     struct arena *arena);
-const struct jet *box_model_jet(struct box_model *model, size_t function);
-/* The bound behind a test from TEST_MEAN_VALUE to TEST_WEIGHTED. */
+const struct jet *box_model_jet(struct box_model *model, size_t function, bool modelled);
+/* The bound behind a test from TEST_MEAN_VALUE up to the faces. */
 struct form box_model_form(struct box_model *model, enum box_test test,
                            struct elimination *elimination);
 slot box_model_slope(struct box_model *model, size_t axis, bool tight);

@@ -130,6 +130,28 @@ struct form form_quadratic(const struct frame *frame, const struct jet *jet,
     return form;
 }
 
+struct form form_at_faces(const struct frame *frame, const struct jet *jet)
+{
+    struct tape *tape = frame->box->tape;
+    struct frame face = *frame;
+    struct jet moved = *jet;
+    for (size_t turn = 0; turn < 2 * frame->count; turn++) {
+        size_t i = turn % frame->count;
+        slot d = face.offsets[i];
+        slot slope = jet_slope(&face, &moved, i);
+        slot rises = POSITIVE(slope);
+        slot falls = OP2(LESS, slope, SLOT_ZERO);
+        slot step = OP3(SELECT, rises, OP1(LOWER, d),
+                        OP3(SELECT, falls, OP1(NEG, OP1(LOWER, OP1(NEG, d))), SLOT_ZERO));
+        face.offsets[i] = OP3(SELECT, EITHER(rises, falls), SLOT_ZERO, d);
+        slot mean_slope = OP3(MUL_ADD, moved.curvature[i][i], step, moved.gradient[i]);
+        moved.value = OP3(MUL_ADD, mean_slope, step, moved.value);
+        for (size_t j = 0; j < frame->count; j++)
+            moved.gradient[j] = OP3(MUL_ADD, entry(jet, i, j), OP2(ADD, step, step), moved.gradient[j]);
+    }
+    return form_quadratic(&face, &moved, NULL);
+}
+
 struct form form_taylor(const struct frame *frame, term f, unsigned order)
 {
     struct tape *tape = frame->box->tape;

@@ -46,5 +46,9 @@ struct elimination {
 struct form form_quadratic(const struct frame *frame, const struct jet *jet,
                            struct elimination *elimination);
 
+/* As form_quadratic with no elimination, after moving to each face towards which the quadratic falls
+ * throughout. */
+struct form form_at_faces(const struct frame *frame, const struct jet *jet);
+
 /* For one axis, with the remainder at `order` >= 2. */
 struct form form_taylor(const struct frame *frame, term f, unsigned order);

@@ -55,10 +55,10 @@ static bool shape_box(const struct walker *walker, const struct tree_node *node,
         return true;
     }
     shape->cost = ((const struct box_walker *)walker)->cost;
-    if (*moved > 0 && (test == TEST_NARROWED || test == TEST_WEIGHTED))
+    if (*moved > 0 && (test == TEST_NARROWED || has_weights(test)))
         return refuse_node(shape,
                            "a face may lie outside the region, so its tests cannot use the facts");
-    if (node->count != (test == TEST_WEIGHTED ? 1 + problem->constraint_count : 0))
+    if (node->count != (has_weights(test) ? 1 + problem->constraint_count : 0))
         return refuse_node(shape, "a leaf has the wrong count of numbers");
     for (size_t j = 0; j < node->count; j++)
         if (node->numbers[j] < 0)

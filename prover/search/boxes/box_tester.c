@@ -195,14 +195,17 @@ static void try_weights(struct batch *batch)
     struct machine *machine = batch->workspace->machine;
     size_t functions = 1 + tester->model.problem->constraint_count;
     unsigned wanted = batch->open & ~batch->feasible;
-    if (!tester->passes[TEST_WEIGHTED] || !wanted)
+    enum box_test test = weighted_test(tester->branching);
+    if (!tester->passes[test] || !wanted)
         return;
     struct tangents tangents;
     for (size_t f = 0; f < functions; f++) {
-        machine_read(machine, tester->model.jets[f]->value, &tangents.value[f]);
+        machine_read(machine, tester->model.jets[tester->branching->modelled][f]->value,
+                     &tangents.value[f]);
         machine_read(machine, tester->loss[f], &tangents.loss[f]);
         for (size_t i = 0; i < batch->axes; i++)
-            machine_read(machine, tester->model.jets[f]->gradient[i], &tangents.gradient[f][i]);
+            machine_read(machine, tester->model.jets[tester->branching->modelled][f]->gradient[i],
+                         &tangents.gradient[f][i]);
     }
     EACH_LANE (wanted) {
         find_weights(batch, &tangents, lane);
@@ -228,7 +231,7 @@ static void try_weights(struct batch *batch)
         }
     }
     run_stage(batch, STAGE_WEIGHTED);
-    decide(batch, certain(batch, tester->passes[TEST_WEIGHTED]) & wanted, TEST_WEIGHTED, 0);
+    decide(batch, certain(batch, tester->passes[test]) & wanted, test, 0);
 }
 
 /* The axis with the best score, unless the scores say nothing or have long neglected another. */
@@ -302,6 +305,7 @@ double box_tester_run(const struct box_tester *tester, struct workspace *workspa
         run_stage(&batch, STAGE_HIGHER_ORDER);
         for (enum box_test test = TEST_QUADRATIC; test <= TEST_TAYLOR; test++)
             try_test(&batch, test, ~0U);
+        try_test(&batch, TEST_MODELLED, ~0U);
         read_slopes(&batch, true);
         try_weights(&batch);
     }

@@ -159,7 +159,7 @@ static void add_tangents(struct box_tester *tester)
     struct box_model *model = &tester->model;
     struct tape *tape = model->tape;
     for (size_t f = 0; f <= model->problem->constraint_count; f++) {
-        struct jet bent = *box_model_jet(model, f);
+        struct jet bent = *box_model_jet(model, f, tester->branching->modelled);
         output(tester, STAGE_HIGHER_ORDER, bent.value);
         for (size_t i = 0; i < model->frame.count; i++) {
             output(tester, STAGE_HIGHER_ORDER, bent.gradient[i]);
@@ -172,7 +172,8 @@ static void add_tangents(struct box_tester *tester)
         tester->loss[f] =
             output(tester, STAGE_HIGHER_ORDER, OP3(SELECT, form.valid, form.loss, SLOT_ANY));
     }
-    add_form(tester, STAGE_WEIGHTED, TEST_WEIGHTED, box_model_form(model, TEST_WEIGHTED, NULL));
+    enum box_test test = weighted_test(tester->branching);
+    add_form(tester, STAGE_WEIGHTED, test, box_model_form(model, test, NULL));
 }
 
 void box_tester_deepen(struct box_tester *tester)
@@ -187,6 +188,9 @@ void box_tester_deepen(struct box_tester *tester)
         return;
     if (model->frame.count == 1) {
         add_form(tester, STAGE_HIGHER_ORDER, TEST_TAYLOR, box_model_form(model, TEST_TAYLOR, NULL));
+    } else if (tester->branching->modelled) {
+        add_form(tester, STAGE_HIGHER_ORDER, TEST_MODELLED,
+                 box_model_form(model, TEST_MODELLED, NULL));
     } else {
         add_form(tester, STAGE_HIGHER_ORDER, TEST_QUADRATIC,
                  box_model_form(model, TEST_QUADRATIC, NULL));

@@ -258,7 +258,7 @@ static void act(struct branch_unit *unit, size_t place, const struct box_decisio
         *leaf = (struct branch_node){0, decision->index, decision->letter};
         *(size_t *)bytes_extend(&unit->spare, sizeof place) = place;
         unit->report.settled += open->share;
-        if (decision->letter == box_test_letters[TEST_WEIGHTED]) {
+        if (decision->letter == box_test_letters[weighted_test(unit->branching)]) {
             leaf->index = (uint32_t)(unit->weights.size / weights_size(unit));
             bytes_add(&unit->weights, decision->weights, weights_size(unit));
         }
@@ -331,7 +331,7 @@ static void write_subtree(const struct branch_unit *unit, struct unit_output *pa
             struct open_box *open = box_at(unit, node->index);
             open->node = 0;
             unit_output_defer(parts, open, unit->box_size, by_key ? open->key : -open->share);
-        } else if (node->letter == box_test_letters[TEST_WEIGHTED]) {
+        } else if (node->letter == box_test_letters[weighted_test(unit->branching)]) {
             tree_add_node(&parts->text, node->letter, 0,
                           (double *)(unit->weights.data + node->index * weights_size(unit)),
                           weights_size(unit) / sizeof(double));
@@ -418,6 +418,7 @@ void branch_worker_describe(const void *worker, struct bytes *description)
     box_problem_pack(description, &branching->problem);
     terms_pack(description, &branching->level, branching->level != NULL);
     bytes_add_number(description, branching->anchored);
+    bytes_add_number(description, branching->modelled);
     bytes_add(description, &branching->slack, sizeof(double));
     bytes_add(description, &branching->least_share, sizeof(double));
 }
@@ -431,6 +432,7 @@ static void *make_worker(const struct order *order, struct pool *pool, struct ar
     struct term_list level = terms_unpack(branching->problem.region->terms, &description);
     branching->level = level.count ? level.items[0] : NULL;
     branching->anchored = cursor_number(&description);
+    branching->modelled = cursor_number(&description);
     cursor_take(&description, &branching->slack, sizeof(double));
     cursor_take(&description, &branching->least_share, sizeof(double));
     return branch_worker_create(branching, order->fast, arena);

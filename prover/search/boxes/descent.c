@@ -24,16 +24,17 @@ void descent_prepare(struct descent *descent, struct box_tester *tester, struct 
     struct box_model *model = &tester->model;
     *descent = (struct descent){.tester = tester};
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
-        box_model_jet(model, f);
+        box_model_jet(model, f, false);
     struct machine *machine = descent->machine =
         machine_create(model->tape, arena, fast, BASE_PRECISION);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
-        machine_require(machine, &descent->values, model->jets[f]->value);
+        machine_require(machine, &descent->values, model->jets[false][f]->value);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
         for (size_t i = 0; i < model->frame.count; i++) {
-            machine_require(machine, &descent->derivatives, model->jets[f]->gradient[i]);
+            machine_require(machine, &descent->derivatives, model->jets[false][f]->gradient[i]);
             for (size_t j = 0; j <= i; j++)
-                machine_require(machine, &descent->derivatives, model->jets[f]->curvature[i][j]);
+                machine_require(machine, &descent->derivatives,
+                                model->jets[false][f]->curvature[i][j]);
         }
     if (tester->level)
         machine_fill(machine, tester->level, 0, 0);
@@ -70,7 +71,7 @@ static double merit_in_lane(struct state *s, size_t lane)
 {
     double merit = 0;
     for (size_t f = 0; f < s->functions; f++) {
-        double value = s->value[f] = read(s, s->descent->tester->model.jets[f]->value, lane);
+        double value = s->value[f] = read(s, s->descent->tester->model.jets[false][f]->value, lane);
         if (!isfinite(value))
             return HUGE_VAL;
         merit += f ? pull(s, f, value) * pull(s, f, value) / (2 * s->penalty) : s->scale[0] * value;
@@ -89,7 +90,7 @@ static void differentiate(struct state *s)
         memset(s->hessian[i], 0, s->n * sizeof(double));
     }
     for (size_t f = 0; f < s->functions; f++) {
-        const struct jet *jet = s->descent->tester->model.jets[f];
+        const struct jet *jet = s->descent->tester->model.jets[false][f];
         double factor = pull(s, f, s->value[f]);
         double g[MAX_AXES];
         for (size_t i = 0; factor > 0 && i < s->n; i++) {
@@ -185,7 +186,7 @@ static void choose_scales(struct state *s)
     for (size_t f = 0; f < s->functions; f++) {
         double size = 0;
         for (size_t i = 0; i < s->n; i++)
-            size += fabs(s->width[i] * read(s, model->jets[f]->gradient[i], 0));
+            size += fabs(s->width[i] * read(s, model->jets[false][f]->gradient[i], 0));
         s->scale[f] = size > 1e-100 && size < 1e100 ? 1 / size : 1;
     }
 }
