@@ -19,6 +19,8 @@ static const char *const box_tests[] = {[TEST_NATURAL] = "direct enclosure",
                                         [TEST_ANCHORED] = "second order about a fixed point",
                                         [TEST_TAYLOR] = "Taylor form",
                                         [TEST_WEIGHTED] = "second order, with multipliers",
+                                        [TEST_MODELLED] = "Taylor model",
+                                        [TEST_MODELLED_WEIGHTED] = "Taylor model, with multipliers",
                                         [TEST_LOWER_FACE] = "least at the lower end",
                                         [TEST_UPPER_FACE] = "least at the upper end",
                                         [TEST_SLOPING] = "no minimum here"};
@@ -96,7 +98,7 @@ static const char *box_text(struct arena *arena, const double *box, size_t axes)
 static slot quantity(struct box_model *model, enum box_test test, size_t axis)
 {
     struct tape *tape = model->tape;
-    if (test >= TEST_MEAN_VALUE && test <= TEST_WEIGHTED) {
+    if (test >= TEST_MEAN_VALUE && test < TEST_LOWER_FACE) {
         struct form form = box_model_form(model, test, &model->elimination);
         return OP1(ABOVE, OP2(ADD, form.value, form.loss));
     }

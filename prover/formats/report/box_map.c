@@ -26,7 +26,7 @@ static enum tile_kind kind_of(char letter)
     enum box_test test = test_of(letter);
     if (test == BOX_TESTS)
         return letter == 's' ? TILE_FINER : TILE_GAUSS;
-    if (test == TEST_NARROWED || test == TEST_WEIGHTED)
+    if (test == TEST_NARROWED || has_weights(test))
         return TILE_NARROWED;
     return test == TEST_NATURAL     ? TILE_NATURAL
            : test < TEST_LOWER_FACE ? TILE_TAYLOR

@@ -75,6 +75,8 @@ static void show_box(struct observer *self, struct box_model *model, enum box_te
         "second-order form of the margin about the anchor",
         "Taylor form of the margin",
         "second-order form of the margin less weighted constraints",
+        "Taylor model of the margin",
+        "Taylor model of the margin less weighted constraints",
         "move to the lower face, as the slope is in",
         "move to the upper face, as the slope is in",
         "no least value here, as the slope is in"};

@@ -195,16 +195,16 @@ static void try_weights(struct batch *batch)
     struct machine *machine = batch->workspace->machine;
     size_t functions = 1 + tester->model.problem->constraint_count;
     unsigned wanted = batch->open & ~batch->feasible;
-    enum box_test test = weighted_test(tester->branching);
+    bool modelled = tester->stages == STAGES;
+    enum box_test test = modelled ? TEST_MODELLED_WEIGHTED : TEST_WEIGHTED;
     if (!tester->passes[test] || !wanted)
         return;
     struct tangents tangents;
     for (size_t f = 0; f < functions; f++) {
-        machine_read(machine, tester->model.jets[tester->branching->modelled][f]->value,
-                     &tangents.value[f]);
+        machine_read(machine, tester->model.jets[modelled][f]->value, &tangents.value[f]);
         machine_read(machine, tester->loss[f], &tangents.loss[f]);
         for (size_t i = 0; i < batch->axes; i++)
-            machine_read(machine, tester->model.jets[tester->branching->modelled][f]->gradient[i],
+            machine_read(machine, tester->model.jets[modelled][f]->gradient[i],
                          &tangents.gradient[f][i]);
     }
     EACH_LANE (wanted) {
@@ -230,7 +230,7 @@ static void try_weights(struct batch *batch)
             }
         }
     }
-    run_stage(batch, STAGE_WEIGHTED);
+    run_stage(batch, modelled ? STAGE_MODELLED_WEIGHTED : STAGE_WEIGHTED);
     decide(batch, certain(batch, tester->passes[test]) & wanted, test, 0);
 }
 
@@ -282,6 +282,27 @@ static void load_batch(struct batch *batch, double level)
     }
 }
 
+static void try_hessians(struct batch *batch)
+{
+    run_stage(batch, STAGE_HIGHER_ORDER);
+    for (enum box_test test = TEST_QUADRATIC; test <= TEST_TAYLOR; test++)
+        try_test(batch, test, ~0U);
+    read_slopes(batch, true);
+}
+
+static void try_hessians_if_they_pay(struct batch *batch)
+{
+    enum { TRIES_FOR_EACH_DECIDED = 20, BATCHES_BETWEEN_TRIALS = 16 };
+    struct track_record *record = &batch->workspace->hessians;
+    if (!batch->open || (record->batches++ % BATCHES_BETWEEN_TRIALS &&
+                         record->tried > TRIES_FOR_EACH_DECIDED * record->decided))
+        return;
+    unsigned open = batch->open;
+    try_hessians(batch);
+    record->tried += (size_t)__builtin_popcount(open);
+    record->decided += (size_t)__builtin_popcount(open & ~batch->open);
+}
+
 double box_tester_run(const struct box_tester *tester, struct workspace *workspace,
                       const double *const *boxes, size_t count, unsigned moved, double level,
                       struct box_decision *decisions)
@@ -302,11 +323,12 @@ double box_tester_run(const struct box_tester *tester, struct workspace *workspa
         read_slopes(&batch, false);
     }
     if (batch.open && tester->stages == STAGES) {
-        run_stage(&batch, STAGE_HIGHER_ORDER);
-        for (enum box_test test = TEST_QUADRATIC; test <= TEST_TAYLOR; test++)
-            try_test(&batch, test, ~0U);
+        run_stage(&batch, STAGE_MODELLED);
         try_test(&batch, TEST_MODELLED, ~0U);
-        read_slopes(&batch, true);
+        try_weights(&batch);
+        try_hessians_if_they_pay(&batch);
+    } else if (batch.open && tester->stages == STAGE_MODELLED) {
+        try_hessians(&batch);
         try_weights(&batch);
     }
     EACH_LANE (batch.open) {

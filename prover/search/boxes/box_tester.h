@@ -4,7 +4,16 @@
 #include "search/boxes/branch.h"
 
 /* Cheaper stages come first, and the later ones run only if some box needs them. */
-enum stage { STAGE_NATURAL, STAGE_FIRST_ORDER, STAGE_HIGHER_ORDER, STAGE_WEIGHTED, STAGES };
+enum stage {
+    STAGE_NATURAL,
+    STAGE_FIRST_ORDER,
+    STAGE_HIGHER_ORDER,
+    STAGE_WEIGHTED,
+    /* These two need only the first two. */
+    STAGE_MODELLED,
+    STAGE_MODELLED_WEIGHTED,
+    STAGES
+};
 
 struct slope_slots {
     slot value, lower, upper, sloping;
@@ -26,12 +35,18 @@ struct box_tester {
     size_t output_count[STAGES];
 };
 
+struct track_record {
+    size_t batches, tried, decided;
+};
+
 /* A thread's registers and programs. */
 struct workspace {
     struct arena arena;
     struct machine *machine;
     struct program programs[STAGES];
     enum stage stages;
+    /* How Hessians have fared in this unit, on what Taylor models left open. */
+    struct track_record hessians;
 };
 
 struct box_decision {
@@ -46,8 +61,8 @@ struct box_decision {
 
 void box_tester_init(struct box_tester *tester, const struct branching *branching,
                      struct arena *arena);
-/* Adds the stages beyond the first order, which take longer to build. */
-void box_tester_deepen(struct box_tester *tester);
+/* Adds the stages before STAGE_MODELLED or STAGES, which take longer to build. */
+void box_tester_deepen(struct box_tester *tester, enum stage stages);
 void workspace_prepare(struct workspace *workspace, const struct box_tester *tester,
                        const struct arithmetic *fast);
 /* A bit of `moved` is set for each box that has been moved to a face. Returns the fuel used. */

@@ -154,43 +154,34 @@ static void add_convex_form(struct box_tester *tester, enum box_test test)
 
 /* What the linear program needs of each function: its tangent plane, and how far below that it
  * may lie. */
-static void add_tangents(struct box_tester *tester)
+static void add_tangents(struct box_tester *tester, enum stage stage, enum box_test test)
 {
     struct box_model *model = &tester->model;
     struct tape *tape = model->tape;
     for (size_t f = 0; f <= model->problem->constraint_count; f++) {
-        struct jet bent = *box_model_jet(model, f, tester->branching->modelled);
-        output(tester, STAGE_HIGHER_ORDER, bent.value);
+        struct jet bent = *box_model_jet(model, f, stage == STAGE_MODELLED);
+        output(tester, stage, bent.value);
         for (size_t i = 0; i < model->frame.count; i++) {
-            output(tester, STAGE_HIGHER_ORDER, bent.gradient[i]);
-            tester->spread[f][i] =
-                output(tester, STAGE_HIGHER_ORDER, jet_slope(&model->frame, &bent, i));
+            output(tester, stage, bent.gradient[i]);
+            tester->spread[f][i] = output(tester, stage, jet_slope(&model->frame, &bent, i));
         }
         for (size_t i = 0; i < model->frame.count; i++)
             bent.gradient[i] = SLOT_ZERO;
         struct form form = form_quadratic(&model->frame, &bent, NULL);
-        tester->loss[f] =
-            output(tester, STAGE_HIGHER_ORDER, OP3(SELECT, form.valid, form.loss, SLOT_ANY));
+        tester->loss[f] = output(tester, stage, OP3(SELECT, form.valid, form.loss, SLOT_ANY));
     }
-    enum box_test test = weighted_test(tester->branching);
-    add_form(tester, STAGE_WEIGHTED, test, box_model_form(model, test, NULL));
+    add_form(tester, stage + 1, test, box_model_form(model, test, NULL));
 }
 
-void box_tester_deepen(struct box_tester *tester)
+static void add_higher_order(struct box_tester *tester)
 {
     struct box_model *model = &tester->model;
-    if (tester->stages == STAGES)
-        return;
-    tester->stages = STAGES;
     if (model->problem->constraint_count)
-        add_tangents(tester);
+        add_tangents(tester, STAGE_HIGHER_ORDER, TEST_WEIGHTED);
     if (!model->margin)
         return;
     if (model->frame.count == 1) {
         add_form(tester, STAGE_HIGHER_ORDER, TEST_TAYLOR, box_model_form(model, TEST_TAYLOR, NULL));
-    } else if (tester->branching->modelled) {
-        add_form(tester, STAGE_HIGHER_ORDER, TEST_MODELLED,
-                 box_model_form(model, TEST_MODELLED, NULL));
     } else {
         add_form(tester, STAGE_HIGHER_ORDER, TEST_QUADRATIC,
                  box_model_form(model, TEST_QUADRATIC, NULL));
@@ -201,14 +192,44 @@ void box_tester_deepen(struct box_tester *tester)
         add_convex_form(tester, TEST_ANCHORED);
 }
 
+void box_tester_deepen(struct box_tester *tester, enum stage stages)
+{
+    struct box_model *model = &tester->model;
+    if (tester->stages < STAGE_MODELLED) {
+        add_higher_order(tester);
+        tester->stages = STAGE_MODELLED;
+    }
+    /* In one variable the Taylor form is better. */
+    if (tester->stages >= stages || model->frame.count == 1)
+        return;
+    tester->stages = STAGES;
+    if (model->margin)
+        add_form(tester, STAGE_MODELLED, TEST_MODELLED, box_model_form(model, TEST_MODELLED, NULL));
+    if (model->problem->constraint_count)
+        add_tangents(tester, STAGE_MODELLED, TEST_MODELLED_WEIGHTED);
+}
+
+static void require_stage(struct workspace *workspace, const struct box_tester *tester,
+                          enum stage stage, struct program *program)
+{
+    for (size_t i = 0; i < tester->output_count[stage]; i++)
+        machine_require(workspace->machine, program, tester->outputs[stage][i]);
+}
+
 void workspace_prepare(struct workspace *workspace, const struct box_tester *tester,
                        const struct arithmetic *fast)
 {
     if (!workspace->machine)
         workspace->machine = machine_create(tester->model.tape, &workspace->arena, fast,
                                             tester->model.problem->precision);
-    for (; workspace->stages < tester->stages; workspace->stages++)
-        for (size_t i = 0; i < tester->output_count[workspace->stages]; i++)
-            machine_require(workspace->machine, &workspace->programs[workspace->stages],
-                            tester->outputs[workspace->stages][i]);
+    for (; workspace->stages < tester->stages; workspace->stages++) {
+        if (workspace->stages == STAGE_MODELLED) {
+            struct program done = {0};
+            machine_begin(workspace->machine);
+            require_stage(workspace, tester, STAGE_NATURAL, &done);
+            require_stage(workspace, tester, STAGE_FIRST_ORDER, &done);
+        }
+        require_stage(workspace, tester, workspace->stages,
+                      &workspace->programs[workspace->stages]);
+    }
 }

@@ -181,7 +181,7 @@ void branching_run(struct search *search, struct branching *branching)
                 state.sum.tested, state.builder.fuel, state.sum.settled,
                 branching->problem.constraint_count, worker->workspace.programs[0].count,
                 worker->workspace.programs[1].count, worker->workspace.programs[2].count,
-                worker->workspace.programs[3].count);
+                worker->workspace.programs[4].count);
     const struct tree *tree = tree_builder_finish(&state.builder);
     if (state.sum.ended && !search->context.guessing)
         seek_counterexample(&state);

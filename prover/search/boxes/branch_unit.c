@@ -233,6 +233,11 @@ static bool is_face(char letter)
     return letter == 'l' || letter == 'u' || letter == 'L' || letter == 'U';
 }
 
+static bool is_weighted(char letter)
+{
+    return letter == 'w' || letter == 'v';
+}
+
 static size_t weights_size(const struct branch_unit *unit)
 {
     return (1 + unit->branching->problem.constraint_count) * sizeof(double);
@@ -258,7 +263,7 @@ static void act(struct branch_unit *unit, size_t place, const struct box_decisio
         *leaf = (struct branch_node){0, decision->index, decision->letter};
         *(size_t *)bytes_extend(&unit->spare, sizeof place) = place;
         unit->report.settled += open->share;
-        if (decision->letter == box_test_letters[weighted_test(unit->branching)]) {
+        if (is_weighted(decision->letter)) {
             leaf->index = (uint32_t)(unit->weights.size / weights_size(unit));
             bytes_add(&unit->weights, decision->weights, weights_size(unit));
         }
@@ -298,7 +303,7 @@ static void run_round(struct branch_unit *unit)
     struct branch_report *report = &unit->report;
     const struct box_problem *problem = &unit->branching->problem;
     if (!unit->plan.first || report->tested >= DEEPEN_AFTER || problem->precision > BASE_PRECISION)
-        box_tester_deepen(&unit->worker->tester);
+        box_tester_deepen(&unit->worker->tester, unit->plan.first ? STAGE_MODELLED : STAGES);
     size_t count = unit->plan.first ? ARITH_MAX_LANES * (1 + report->tested / 512) : USUAL_ROUND;
     count = count > LARGEST_ROUND ? LARGEST_ROUND : count;
     count = count > frontier_count(&unit->open) ? frontier_count(&unit->open) : count;
@@ -331,7 +336,7 @@ static void write_subtree(const struct branch_unit *unit, struct unit_output *pa
             struct open_box *open = box_at(unit, node->index);
             open->node = 0;
             unit_output_defer(parts, open, unit->box_size, by_key ? open->key : -open->share);
-        } else if (node->letter == box_test_letters[weighted_test(unit->branching)]) {
+        } else if (is_weighted(node->letter)) {
             tree_add_node(&parts->text, node->letter, 0,
                           (double *)(unit->weights.data + node->index * weights_size(unit)),
                           weights_size(unit) / sizeof(double));
@@ -351,6 +356,7 @@ static uint32_t start_unit(struct branch_unit *unit, struct cursor input)
     const struct branching *branching = unit->branching;
     cursor_take(&input, &unit->plan, sizeof unit->plan);
     unit->report = (struct branch_report){.level = unit->plan.level, unit->plan.best};
+    unit->worker->workspace.hessians = (struct track_record){0};
     unit->sides = 2 * branching->problem.axis_count;
     unit->box_size = sizeof(struct open_box) + unit->sides * sizeof(double);
     unit->next_descent = unit->plan.descends ? 1 : unit->plan.first ? FIRST_DESCENT : SIZE_MAX;
@@ -418,7 +424,7 @@ void branch_worker_describe(const void *worker, struct bytes *description)
     box_problem_pack(description, &branching->problem);
     terms_pack(description, &branching->level, branching->level != NULL);
     bytes_add_number(description, branching->anchored);
-    bytes_add_number(description, branching->modelled);
+
     bytes_add(description, &branching->slack, sizeof(double));
     bytes_add(description, &branching->least_share, sizeof(double));
 }
@@ -432,7 +438,7 @@ static void *make_worker(const struct order *order, struct pool *pool, struct ar
     struct term_list level = terms_unpack(branching->problem.region->terms, &description);
     branching->level = level.count ? level.items[0] : NULL;
     branching->anchored = cursor_number(&description);
-    branching->modelled = cursor_number(&description);
+
     cursor_take(&description, &branching->slack, sizeof(double));
     cursor_take(&description, &branching->least_share, sizeof(double));
     return branch_worker_create(branching, order->fast, arena);
