@@ -8,6 +8,8 @@
 /* Tags: a term's enclosure or a proposition's truth, and whether a term is not zero. */
 enum { MEANING, NONZERO };
 
+enum { MOST_ROOTS = 15 };
+
 static slot recall(const struct table *table, term t, uint64_t tag)
 {
     return (slot)table_get(table, t, tag).number;
@@ -37,8 +39,15 @@ static slot power_value(struct scene *scene, term base, term exponent)
     struct tape *tape = scene->tape;
     slot x = scene_value(scene, base);
     long n = 0;
-    if (!term_to_long(exponent, &n) || n > INT32_MAX || n < -INT32_MAX)
+    /* Where it runs many times, a small power of a root is far quicker, and all but as tight. */
+    if (tape->nodes[x].varies && exponent->kind == TERM_NUMBER &&
+        mpz_cmp_ui(mpq_denref(exponent->number), 2) == 0 &&
+        mpz_cmpabs_ui(mpq_numref(exponent->number), MOST_ROOTS) <= 0) {
+        x = OP1(SQRT, x);
+        n = mpz_get_si(mpq_numref(exponent->number));
+    } else if (!term_to_long(exponent, &n) || n > INT32_MAX || n < -INT32_MAX) {
         return OP2(POW, x, scene_value(scene, exponent));
+    }
     x = n < 0 ? OP2(DIV, SLOT_ONE, x) : x;
     n = n < 0 ? -n : n;
     return n == 0 ? SLOT_ONE : n == 1 ? x : OP2(POWER, x, (slot)n);

@@ -6,6 +6,7 @@
 #include "search/boxes/critical.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/tables/tables.h"
 #include "text/print.h"
 #include "text/separation.h"
 
@@ -369,18 +370,24 @@ static const char *reason_undefined(struct search *search, term p, const struct 
 /* The rows of a table for which the claim, a `forall` over that table first, fails. */
 static const char *failing_rows(struct search *search, const struct statement *statement)
 {
+    enum { MOST_LISTED_ROWS = 100 };
     struct terms *terms = search->terms;
     term p = statement->body;
     const struct table_rows *table =
         p->kind == TERM_FORALL ? statement_table(statement, p->arg[0]->name) : NULL;
     const char *rows = NULL;
+    size_t listed = 0;
+    struct region *nowhere = region_create(terms, search->arena);
     for (size_t i = 0; table && i < table->count && !terms_stopped(terms); i++) {
         term row = APPLY(FORALL, term_open(terms, p->arg[0], NUMBER((long)i + 1)));
         search->fuel = EXPLAIN_FUEL;
-        if (prove(search, goal_of(region_create(terms, search->arena), NOT(row))).proof)
-            rows = rows ? arena_format(search->arena, "%s, %s", rows, table->rows[i])
-                        : arena_format(search->arena, "fails for %s = %s", table->columns,
-                                       table->rows[i]);
+        if (is_evident(goal_of(nowhere, row)) || !prove(search, goal_of(nowhere, NOT(row))).proof)
+            continue;
+        if (listed++ == MOST_LISTED_ROWS)
+            return arena_format(search->arena, "%s and others", rows);
+        rows =
+            rows ? arena_format(search->arena, "%s, %s", rows, table->rows[i])
+                 : arena_format(search->arena, "fails for %s = %s", table->columns, table->rows[i]);
     }
     return terms->exhausted ? NULL : rows;
 }
@@ -401,7 +408,8 @@ void explain_verdict(struct search *search, const struct proof *proof, bool in_d
 
     if (finding->verdict == VERDICT_REFUTED)
         finding->reason = arena_keep(arena, failing_rows(search, finding->statement));
-    if (!in_detail || finding->reason || finding->verdict == VERDICT_COMPUTED)
+    if (!in_detail || finding->reason || finding->verdict == VERDICT_COMPUTED ||
+        longest_expansion(terms, p) > SHORT_RANGE)
         return;
     bool refuted = finding->verdict == VERDICT_REFUTED;
     struct goal shown = {nowhere, refuted ? NOT(p) : p};

@@ -1,8 +1,10 @@
 /* One enclosure of a column reads every cell, so a long table is taken row by row. */
 #include "search/tables/tables.h"
 
+#include "checker/arith/interval.h"
 #include "checker/exact/expand.h"
 #include "search/engine/constructs.h"
+#include "search/engine/numbers.h"
 #include "search/engine/strategies.h"
 
 enum { SHORT_TABLE = 64, LARGEST_PART = 1000 };
@@ -161,10 +163,53 @@ static struct result prove_at_evident_row(struct search *search, struct goal goa
     return NOT_APPLICABLE;
 }
 
+static bool is_extremum(term head)
+{
+    return head->kind == TERM_SUP || head->kind == TERM_INF;
+}
+
+static struct proved_bounds bound_by_rows(struct search *search, struct region *region, term head,
+                                          term tolerance)
+{
+    struct terms *terms = search->terms;
+    term range = head->arg[0];
+    long rows = rows_of(terms, range);
+    struct proved_bounds bounds = {0};
+    if (!rows || range->arg[2]->arg[0] != terms->truth || head->variables ||
+        (range->arg[2]->kinds & HEAD_KINDS))
+        return bounds;
+    long precision = GUARD_BITS - binary_exponent(tolerance);
+    precision = precision < BASE_PRECISION ? BASE_PRECISION : precision;
+    mpfi_t best;
+    mpfi_t value;
+    intervals_init((mpfi_ptr[]){best, value, NULL}, precision + GUARD_BITS);
+    for (long row = 1; row <= rows && spend(search, 0); row++) {
+        struct arena scratch = {0};
+        region_enclose(region_copy(region, &scratch), term_open(terms, range, NUMBER(row))->arg[1],
+                       precision, row == 1 ? best : value);
+        arena_clear(&scratch);
+        if (row > 1) {
+            (head->kind == TERM_SUP ? mpfr_max : mpfr_min)(&best->left, &best->left, &value->left,
+                                                           MPFR_RNDD);
+            (head->kind == TERM_SUP ? mpfr_max : mpfr_min)(&best->right, &best->right,
+                                                           &value->right, MPFR_RNDU);
+        }
+    }
+    interval_export(value, best);
+    if (spend(search, 0) && round_outward(terms, value, tolerance, &bounds.lo, &bounds.hi) &&
+        bounds_within(terms, bounds, tolerance)) {
+        term claim = term_between(terms, 0, bounds.lo, head, bounds.hi);
+        bounds.proof = by(search, goal_of(region, claim), RULE_ATTAINED, NO_TERMS).proof;
+    }
+    intervals_clear((mpfi_ptr[]){best, value, NULL});
+    return bounds.proof ? bounds : (struct proved_bounds){0};
+}
+
 static const struct strategy table_strategies[] = {
     {"each row", is_for_all_rows, 0, .run = prove_each_row},
     {"an evident row", is_for_some_row, 0, .run = prove_at_evident_row},
     {0},
 };
 
-const struct construct tables = {.strategies = table_strategies};
+const struct construct tables = {
+    .strategies = table_strategies, .owns = is_extremum, .bound = bound_by_rows};
