@@ -26,9 +26,9 @@ static unsigned nested_logarithms(term t)
 {
     unsigned most = 0;
     for (unsigned i = 0; t->loose && (t->functions & FUNCTION_BIT(LOG)) && i < t->arity; i++) {
-        /* A power whose exponent varies takes the logarithm of its base. */
-        unsigned inner =
-            nested_logarithms(t->arg[i]) + (t->kind == TERM_POW && !i && t->arg[1]->loose);
+        /* A power whose exponent is no number takes the logarithm of its base. */
+        unsigned inner = nested_logarithms(t->arg[i]) +
+                         (t->kind == TERM_POW && !i && t->arg[1]->kind != TERM_NUMBER);
         most = inner > most ? inner : most;
     }
     return most + (t->loose && CALLS(t, LOG));
@@ -141,8 +141,7 @@ term near_point(struct terms *terms, term limit, term v)
     return range->flags ? around : AND(around, UNEQUAL(v, a));
 }
 
-/* An identity needs no bounds on its integrals and sums. */
-static struct result prove_equal(struct search *search, struct goal goal)
+struct result prove_equal(struct search *search, struct goal goal)
 {
     struct result result =
         goal.claim->kind == TERM_EQUAL ? prove_identity(search, goal) : NOT_APPLICABLE;
@@ -254,6 +253,12 @@ static bool is_of_parts(const struct task *task)
     return (TOTALS & TERM_BIT(f->kind)) && f->arg[0]->arg[2]->loose <= 1;
 }
 
+/* The whole product would only get bounds. */
+static bool equates_a_product(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_EQUAL && body_of(task->head)->kind == TERM_PRODUCT;
+}
+
 /* Where u, a function of the limit's variable, tends; it may be an infinity, or NULL. */
 static term destination(const struct task *task, term u)
 {
@@ -347,6 +352,7 @@ static struct result by_cases_of_parameter(const struct task *task)
 
 static const struct strategy limit_strategies[] = {
     {"closed form in a limit", has_totals, 0, .run_on = by_closed_form},
+    {"partial product", equates_a_product, 0, .run_on = by_partial_sum},
     {"parts of a whole", is_of_parts, 0, .run_on = by_whole},
     {"partial sum", has_totals, 0, .run_on = by_partial_sum},
     {"Riemann sums", has_totals, 0, .run_on = by_riemann_sums},
@@ -356,6 +362,7 @@ static const struct strategy limit_strategies[] = {
 
     {"limit by series", NULL, 0, .run_on = by_series},
     {"sign of a rate", has_parameters, 0, .run_on = with_sign_of_rate, .final = true},
+    {"signs that a series needs", has_parameters, 0, .run_on = by_signs_of_rates, .final = true},
     {"cases of a parameter", has_parameters, 0, .run_on = by_cases_of_parameter},
     {0},
 };

@@ -13,11 +13,16 @@ term near_point(struct terms *terms, term limit, term v);
 /* For a goal that says that a limit, an integral, a sum or an extremum has no value. */
 prover prove_divergent;
 
+/* Tries the normal form first, since an identity needs no bounds on its integrals and sums. */
+prover prove_equal;
+
 /* The sum equals `value`: its summand is the difference of `primitive` in k, plus any `rest`. For a
  * product, its factor is the quotient. */
 struct partial_sum {
     term head, k, primitive, rest, value;
 };
+/* F with F(k + 1)/F(k) = f, if that is a product of powers of linear functions of k; or NULL. */
+term antiquotient(struct search *search, struct region *region, term f, term k);
 /* For a sum whose length or summand depends on v. */
 bool plan_partial_sum(struct search *search, struct region *region, term head, term v,
                       struct partial_sum *plan);
@@ -31,6 +36,7 @@ term limit_variable(const struct task *task);
 struct result by_equal_operand(const struct task *task, term v, term g);
 struct result by_dominated_convergence(const struct task *task);
 struct result by_riemann_sums(const struct task *task);
+struct result by_signs_of_rates(const struct task *task);
 struct result by_hopital(const struct task *task);
 /* For a task whose head has one range, and limits that depend on its variable. */
 struct result by_inner_limits(const struct task *task);

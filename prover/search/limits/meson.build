@@ -3,4 +3,5 @@ search_sources += files(
   'interchange.c',
   'limits.c',
   'partial_sums.c',
+  'rates.c',
 )

@@ -73,10 +73,22 @@ static term near_antidifference(struct search *search, struct region *region, te
     return term_replace(terms, simplified(inside, sum), x, k);
 }
 
-/* F with F(k + 1)/F(k) = f, if that is a product of powers of linear functions of k; or NULL. */
-static term antiquotient(struct region *region, term f, term k)
+/* That of a polynomial of degree two with real roots. */
+static term quadratic_antiquotient(struct search *search, struct region *region, term f, term k)
 {
-    struct terms *terms = region->terms;
+    struct terms *terms = search->terms;
+    term c[3];
+    term roots[2];
+    if (coefficients_at(region, f, k, terms->zero, c, 3) != 3 ||
+        solve_for(search, region_release(region, k), f, k, roots) != 2)
+        return NULL;
+    return MUL(POW(c[2], k), MUL(CALL(GAMMA, term_minus(terms, k, roots[0])),
+                                 CALL(GAMMA, term_minus(terms, k, roots[1]))));
+}
+
+term antiquotient(struct search *search, struct region *region, term f, term k)
+{
+    struct terms *terms = search->terms;
     if (!term_contains(f, k))
         return POW(f, k);
     term slope = simplified(region, term_derivative(terms, f, k));
@@ -84,11 +96,21 @@ static term antiquotient(struct region *region, term f, term k)
         return MUL(POW(slope, k), CALL(GAMMA, simplified(region, DIV(f, slope))));
     if (f->kind == TERM_MUL || f->kind == TERM_DIV ||
         (f->kind == TERM_POW && f->arg[1]->kind == TERM_NUMBER)) {
-        term a = antiquotient(region, f->arg[0], k);
-        term b = f->kind == TERM_POW ? f->arg[1] : antiquotient(region, f->arg[1], k);
+        term a = antiquotient(search, region, f->arg[0], k);
+        term b = f->kind == TERM_POW ? f->arg[1] : antiquotient(search, region, f->arg[1], k);
         return a && b ? term_binary(terms, f->kind, a, b) : NULL;
     }
-    return NULL;
+    /* A sum of fractions is put over one denominator. */
+    struct algebra *algebra = region_algebra(region);
+    struct polynomial p = normal_form(algebra, f);
+    struct monomial content = {0};
+    if (p.count < 2)
+        return NULL;
+    term top = polynomial_term(algebra, polynomial_primitive(algebra, p, &content));
+    if (!content.count)
+        return quadratic_antiquotient(search, region, f, k);
+    return antiquotient(search, region,
+                        MUL(polynomial_term(algebra, (struct polynomial){1, &content}), top), k);
 }
 
 /* The head's value, were its upper end `hi`. */
@@ -118,9 +140,10 @@ bool plan_partial_sum(struct search *search, struct region *region, term head, t
         region_assume(region_bind(region, k), term_between(terms, 0, lo, k, hi));
     term f = operand_at(terms, head, k);
     bool sum = head->kind == TERM_SUM;
-    *plan = (struct partial_sum){
-        head, k, sum ? exact_antidifference(search, inside, f, k) : antiquotient(inside, f, k),
-        NULL, NULL};
+    *plan = (struct partial_sum){head, k,
+                                 sum ? exact_antidifference(search, inside, f, k)
+                                     : antiquotient(search, inside, f, k),
+                                 NULL, NULL};
     if (!plan->primitive) {
         if (!sum || term_contains(f, v) || term_contains(lo, v) ||
             seems_summable(search, region, f, k) ||

@@ -154,7 +154,7 @@ static struct result prove_at_level(const struct problem *p, int level, long del
     struct result result = NOT_APPLICABLE;
     if (informed && p->uses.count)
         result = prove_from_base(p, base, DIRECTLY, descent);
-    if (!informed || level == CLOSED_FORM)
+    if (!informed || level == CLOSED_FORM || level == AMPLITUDE)
         return result;
     if (p->order && worth_going_on(search, result))
         result = prove_from_base(p, base, 1, descent);
@@ -164,6 +164,27 @@ static struct result prove_at_level(const struct problem *p, int level, long del
     if (p->uses.count > 1 && p->order && worth_going_on(search, result))
         result = prove_from_base(p, base, 1, descent);
     return result;
+}
+
+/* For a linear recurrence whose roots may be complex or depend on parameters. The values of these
+ * at which the roots meet are set apart. */
+static struct result prove_by_roots(const struct problem *p)
+{
+    struct search *search = p->search;
+    struct terms *terms = search->terms;
+    struct region *region = p->goal.region;
+    struct recurrence r = recurrence_of(search, region, p->uses.items[0]);
+    struct linear_recurrence linear;
+    if (!recurrence_is_linear(search, region, &r, p->uses.items[0], &linear) ||
+        term_contains(linear.discriminant, r.n) ||
+        (!linear.discriminant->variables && literal_sign(linear.discriminant) > 0))
+        return NOT_APPLICABLE;
+    term question = linear.discriminant->variables && !search->context.guessing
+                        ? settling_question(search, region, EQUAL(linear.discriminant, terms->zero))
+                        : NULL;
+    if (question && question->arg[0]->kind == TERM_VARIABLE)
+        return by(search, p->goal, RULE_CASES, TERMS(question));
+    return prove_at_level(p, AMPLITUDE, 0);
 }
 
 struct result prove_for_all_indices(struct search *search, struct goal goal, term n, term lo,
@@ -183,7 +204,11 @@ struct result prove_for_all_indices(struct search *search, struct goal goal, ter
         p.settled =
             r.settled - r.order - offset > p.settled ? r.settled - r.order - offset : p.settled;
     }
-    struct result result = prove_at_level(&p, NO_INVARIANT, 0);
+    struct result result = NOT_APPLICABLE;
+    if (p.order == 2 && goal.claim->kind != TERM_EQUAL)
+        result = prove_by_roots(&p);
+    if (worth_going_on(search, result))
+        result = prove_at_level(&p, NO_INVARIANT, 0);
     if (!worth_going_on(search, result))
         return result;
     result = prove_at_level(&p, 0, 0 + !p.uses.count);

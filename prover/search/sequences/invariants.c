@@ -1,6 +1,7 @@
 /* Guesses an interval that a sequence never leaves, or its closed form, and proves that. */
 #include "search/sequences/sequences.h"
 
+#include "checker/exact/normal.h"
 #include "checker/syntax/elaborate.h"
 
 #include <math.h>
@@ -214,7 +215,7 @@ static struct invariant proved(const struct study *s, term p, int level)
     term lemma = forall_integers(terms, s->n, NUMBER(s->from), last, p);
     long order = s->recurrence.order > 1 ? s->recurrence.order : 1;
     long initial = s->recurrence.settled - s->from;
-    if (level == RATIOS)
+    if (level == RATIOS || level == AMPLITUDE)
         order = initial = 1;
     double reserve = begin_ration(search, CANDIDATE_FUEL * (level == CLOSED_FORM ? 4 : 1));
     struct result result = prove_inductively(search, goal_of(s->region, lemma),
@@ -293,6 +294,51 @@ static struct invariant find_closed_form(struct study *s)
     return found;
 }
 
+/* With complex roots, v^2 - p u v - q u^2 of successive terms u and v is geometric, and at least a
+ * multiple of u^2. */
+static struct invariant find_amplitude(struct study *s)
+{
+    struct search *search = s->search;
+    struct terms *terms = search->terms;
+    struct linear_recurrence linear;
+    if (s->recurrence.order != 2 ||
+        !recurrence_is_linear(search, s->region, &s->recurrence, s->t, &linear) ||
+        linear.rest != terms->zero || term_contains(ADD(linear.p, linear.q), s->recurrence.n) ||
+        !guess(search, goal_of(s->region, LESS(linear.discriminant, terms->zero))).proof)
+        return (struct invariant){0};
+    s->from = linear.from;
+    term u = s->families[0];
+    term pairs[2][2] = {{linear.u[0], linear.u[1]},
+                        {u, orbit_with_index(terms, u, ADD(s->n, terms->one))}};
+    term forms[2];
+    for (unsigned i = 0; i < 2; i++)
+        forms[i] =
+            SUB(SQUARE(pairs[i][1]),
+                MUL(pairs[i][0], ADD(MUL(linear.p, pairs[i][1]), MUL(linear.q, pairs[i][0]))));
+    term decay = POW(NEG(linear.q), term_minus(terms, s->n, NUMBER(s->from)));
+    term law = EQUAL(forms[1], MUL(simplified(s->region, forms[0]), decay));
+    struct invariant energy = proved(s, law, AMPLITUDE);
+    term ratio = DIV(MUL(NUMBER(-4), forms[0]), linear.discriminant);
+    ratio = normal_is_zero(region_algebra(s->region), SUB(ratio, terms->one))
+                ? terms->one
+                : simplified(s->region, ratio);
+    term size = CALL(SQRT, MUL(ratio, decay));
+    term lemma =
+        forall_integers(terms, s->n, NUMBER(s->from), ENDLESS, AT_MOST(APPLY(ABS, u), size));
+    term tilt = SUB(pairs[1][1], DIV(MUL(linear.p, u), NUMBER(2)));
+    term spread = DIV(NEG(linear.discriminant), NUMBER(4));
+    term margin = DIV(ADD(SQUARE(tilt), SUB(law->arg[1], law->arg[0])), spread);
+    term needs = AND(LESS(terms->zero, spread), AT_MOST(terms->zero, MUL(ratio, decay)));
+    struct script script = script_for(search, goal_of(s->region, lemma));
+    bool done = energy.proof && script_step(&script, prove, RULE_FIX, TERMS(s->n)) &&
+                script_have(&script, needs, guess(search, goal_of(script.goal.region, needs))) &&
+                script_instance(&script, energy.lemma, energy.proof, s->n) &&
+                script_step(&script, prove_natural, RULE_SQUARES, NO_TERMS) &&
+                script_step(&script, prove_natural, RULE_ALGEBRA, TERMS(margin));
+    return (struct invariant){lemma, done ? script_finish(&script, prove_natural).proof : NULL,
+                              s->from, s->n, size};
+}
+
 struct invariant invariant_of(struct search *search, struct region *region, term t, int level)
 {
     struct terms *terms = search->terms;
@@ -325,6 +371,7 @@ struct invariant invariant_of(struct search *search, struct region *region, term
             study_of(search, own, t, level < 3 ? (level < 0 ? 0 : level) : 1L << (3 * (level - 2)));
         struct invariant *found = ARENA_NEW(search->arena, struct invariant, 1);
         *found = level == CLOSED_FORM ? find_closed_form(s)
+                 : level == AMPLITUDE ? find_amplitude(s)
                  : level == RATIOS    ? find_ratios(s)
                                       : find_interval(s, level);
         table_put(&search->lemmas, sequence, 0, (union table_value){.number = 0});
@@ -334,5 +381,7 @@ struct invariant invariant_of(struct search *search, struct region *region, term
             table_put(&search->lemmas, t, key, (union table_value){.pointer = found});
     }
     arena_clear(&scratch);
+    if (level == AMPLITUDE && known && !known->proof)
+        return invariant_of(search, region, t, CLOSED_FORM);
     return known ? *known : (struct invariant){0};
 }

@@ -1,4 +1,5 @@
-/* Limits and series of terms: by a closed form, by contraction, or within a power of the index. */
+/* Limits and series of terms: by a closed form, by contraction or monotony, or within a power of
+ * the index. */
 #include "search/sequences/sequences.h"
 
 #include "checker/exact/derivative.h"
@@ -134,6 +135,21 @@ static struct result prove_lipschitz(struct search *search, struct goal goal,
     return draft_result(&cases);
 }
 
+bool script_squeeze(struct script *script, struct draft *squeeze, term lemma, term n)
+{
+    struct search *search = script->search;
+    if (!squeeze->proof)
+        return false;
+    draft_give(squeeze, prove(search, squeeze->premises[0]));
+    struct script between = script_for(search, squeeze->premises[1]);
+    struct descent descent = {n, .level = NO_INVARIANT};
+    draft_give(squeeze,
+               script_instance(&between, lemma, NULL, n)
+                   ? script_close(&between, prove_by_descent(search, between.goal, descent))
+                   : NOT_APPLICABLE);
+    return script_append(script, squeeze);
+}
+
 /* Puts a limit that is the fixed point in the place of `limit`. */
 static bool contract_to(struct script *script, term limit, const struct contraction *c, term point)
 {
@@ -160,16 +176,7 @@ static bool contract_to(struct script *script, term limit, const struct contract
     struct draft squeeze = draft_step(
         script->search, script->goal, RULE_SQUEEZE,
         TERMS(limit, c->n, AT_MOST(c->start, c->n), SUB(point, error), ADD(point, error)));
-    if (!squeeze.proof)
-        return false;
-    draft_give(&squeeze, prove(search, squeeze.premises[0]));
-    struct script between = script_for(search, squeeze.premises[1]);
-    descent = (struct descent){c->n, .level = NO_INVARIANT};
-    draft_give(&squeeze,
-               script_instance(&between, lemma, NULL, c->n)
-                   ? script_close(&between, prove_by_descent(search, between.goal, descent))
-                   : NOT_APPLICABLE);
-    return script_append(script, &squeeze);
+    return script_squeeze(script, &squeeze, lemma, c->n);
 }
 
 /* The goal, with a fixed point of which only bounds are known. */
@@ -247,6 +254,39 @@ static struct result by_envelope(struct search *search, struct goal goal, term l
     return result;
 }
 
+static struct result by_contraction(struct search *search, struct goal goal, term limit,
+                                    const struct contraction *c, term point)
+{
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    term fixed = EQUAL(term_replace(terms, c->map, c->x, point), point);
+    return script_have(&script, fixed, guess(search, goal_of(goal.region, fixed))) &&
+                   contract_to(&script, limit, c, point)
+               ? script_finish(&script, prove)
+               : NOT_APPLICABLE;
+}
+
+static struct result by_amplitude(struct search *search, struct goal goal, term limit,
+                                  struct invariant envelope)
+{
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    term n = fresh_variable(search, goal.region, "n", true);
+    term size = term_replace(terms, envelope.form, envelope.n, n);
+    if (!script_have(&script, envelope.lemma, result_of(envelope.proof)))
+        return NOT_APPLICABLE;
+    struct draft squeeze =
+        draft_step(search, script.goal, RULE_SQUEEZE,
+                   TERMS(limit, n, AT_MOST(NUMBER(envelope.from), n), NEG(size), size));
+    return script_squeeze(&script, &squeeze, envelope.lemma, n) ? script_finish(&script, prove)
+                                                                : NOT_APPLICABLE;
+}
+
+static bool is_term_at(term t, term n)
+{
+    return t && t->kind == TERM_SEQUENCE && orbit_index(t) == n;
+}
+
 struct result prove_without_tail_of_terms(struct search *search, struct goal goal, term head)
 {
     struct terms *terms = search->terms;
@@ -255,20 +295,27 @@ struct result prove_without_tail_of_terms(struct search *search, struct goal goa
         return script_finish(&script, prove);
     term n = fresh_variable(search, goal.region, "n", true);
     term t = limit_term(terms, head, n);
-    term point = t && t->kind == TERM_SEQUENCE && orbit_index(t) == n
-                     ? apparent_limit(search, goal.region, t)
-                     : NULL;
-    struct contraction c;
-    if (!point)
+    if (t && CALLS(t, ATAN) && is_term_at(t->arg[0], n) && !head->variables)
+        return prove_by_escape(search, goal, head, n);
+    if (!is_term_at(t, n))
         return NOT_APPLICABLE;
-    if (!find_contraction(search, region_bind(goal.region, n), t, n, &c))
-        return by_envelope(search, goal, head, t, n, point);
-    term image = term_replace(terms, c.map, c.x, point);
-    term fixed = EQUAL(image, point);
-    return script_have(&script, fixed, guess(search, goal_of(goal.region, fixed))) &&
-                   contract_to(&script, head, &c, point)
-               ? script_finish(&script, prove)
-               : NOT_APPLICABLE;
+    struct invariant envelope = invariant_of(search, goal.region, t, AMPLITUDE);
+    if (envelope.proof && range_where(envelope.lemma->arg[0])->arg[1]->kind == TERM_AT_MOST)
+        return by_amplitude(search, goal, head, envelope);
+    term asked =
+        goal.claim->kind == TERM_EQUAL ? goal.claim->arg[goal.claim->arg[0] == head] : NULL;
+    term point = apparent_limit(search, goal.region, t);
+    bool is_asked = asked && !(asked->kinds & HEAD_KINDS) && (head->variables || !point);
+    struct result result = NOT_APPLICABLE;
+    struct contraction c;
+    if (point && find_contraction(search, region_bind(goal.region, n), t, n, &c))
+        result = by_contraction(search, goal, head, &c, point);
+    if (is_asked && worth_going_on(search, result))
+        result = prove_by_monotony(search, goal, head, n, asked);
+    if (point && !(is_asked && point == asked) && worth_going_on(search, result))
+        result = prove_by_monotony(search, goal, head, n, point);
+    return point && worth_going_on(search, result) ? by_envelope(search, goal, head, t, n, point)
+                                                   : result;
 }
 
 struct proved_bounds bound_tail_of_terms(struct search *search, struct region *region, term head,

@@ -4,6 +4,7 @@ search_sources += files(
   'inductive_step.c',
   'invariants.c',
   'limits.c',
+  'monotony.c',
   'recurrences.c',
   'script.c',
   'sequences.c',

@@ -2,7 +2,9 @@
 #include "search/sequences/sequences.h"
 
 #include "checker/exact/derivative.h"
+#include "checker/kernel/theorems.h"
 #include "checker/syntax/elaborate.h"
+#include "search/limits/limits.h"
 
 enum { MOST_INITIAL_TERMS = 24, INITIAL_BUDGET = 2000 };
 
@@ -77,12 +79,16 @@ term recurrence_map(struct search *search, const struct recurrence *recurrence, 
 }
 
 /* Of u(k) = p u(k - 1) + q u(k - 2), from u(0) and u(1). NULL if the roots may not be real. */
-static term homogeneous_solution(struct region *region, term p, term q, const term *u, term k)
+static term homogeneous_solution(struct region *region, const struct linear_recurrence *linear,
+                                 term k)
 {
     struct terms *terms = region->terms;
+    term p = linear->p;
+    term q = linear->q;
+    const term *u = linear->u;
     if (q == terms->zero)
         return MUL(u[0], POW(p, k));
-    term discriminant = simplified(region, ADD(SQUARE(p), MUL(NUMBER(4), q)));
+    term discriminant = linear->discriminant;
     term half = DIV(p, NUMBER(2));
     if (discriminant == terms->zero)
         return MUL(ADD(u[0], MUL(simplified(region, SUB(DIV(u[1], half), u[0])), k)), POW(half, k));
@@ -94,7 +100,7 @@ static term homogeneous_solution(struct region *region, term p, term q, const te
         term root = DIV(sign > 0 ? ADD(p, gap) : SUB(p, gap), NUMBER(2));
         term weight = DIV(MUL(NUMBER(sign), SUB(u[1], MUL(SUB(p, root), u[0]))), gap);
         /* The roots have the product -q. With one base, products of their powers cancel. */
-        term power = sign < 0 && root->kind != TERM_NUMBER && literal_sign(p) > 0
+        term power = sign < 0 && root->kind != TERM_NUMBER && is_positive(region, p)
                          ? DIV(POW(NEG(q), k), POW(DIV(ADD(p, gap), NUMBER(2)), k))
                          : POW(root, k);
         sum = ADD(sum, MUL(simplified(region, weight), power));
@@ -102,31 +108,67 @@ static term homogeneous_solution(struct region *region, term p, term q, const te
     return sum;
 }
 
+bool recurrence_is_linear(struct search *search, struct region *region,
+                          const struct recurrence *recurrence, term t,
+                          struct linear_recurrence *linear)
+{
+    struct terms *terms = search->terms;
+    term x[] = {term_variable(terms, "last term", false),
+                term_variable(terms, "term before", false)};
+    term body = recurrence->body;
+    linear->from = recurrence->settled - recurrence->order;
+    for (long i = 0; i < 2; i++) {
+        term earlier = orbit_with_index(terms, t, SUB(recurrence->n, NUMBER(i + 1)));
+        body = term_replace(terms, body, earlier, x[i]);
+        linear->u[i] = recurrence_write_out(
+            terms, orbit_with_index(terms, t, NUMBER(linear->from + i)), INITIAL_BUDGET);
+    }
+    if ((body->kinds & HEAD_KINDS) || !linear->u[0] || !linear->u[1] || !recurrence->order)
+        return false;
+    term p = linear->p = simplified(region, term_derivative(terms, body, x[0]));
+    term q = linear->q = simplified(region, term_derivative(terms, body, x[1]));
+    linear->rest = simplified(region, SUB(body, ADD(MUL(p, x[0]), MUL(q, x[1]))));
+    linear->discriminant = simplified(region, ADD(SQUARE(p), MUL(NUMBER(4), q)));
+    term all = ADD(ADD(p, q), linear->rest);
+    return !term_contains(all, x[0]) && !term_contains(all, x[1]);
+}
+
+/* Of u(n) = p(n) u(n - 1) + r(n), by variation of the constant. */
+static term first_order_solution(struct search *search, struct region *region,
+                                 const struct linear_recurrence *linear, term n)
+{
+    struct terms *terms = search->terms;
+    term first = NUMBER(linear->from + 1);
+    struct region *late = region_assume(region_bind(region, n), AT_MOST(first, n));
+    term primitive = antiquotient(search, late, linear->p, n);
+    if (!primitive)
+        return NULL;
+    term growth = DIV(term_replace(terms, primitive, n, ADD(n, terms->one)),
+                      term_replace(terms, primitive, n, first));
+    if (linear->rest == terms->zero)
+        return MUL(linear->u[0], growth);
+    term k = term_variable(terms, "k", true);
+    term share = term_replace(terms, simplified(late, DIV(linear->rest, growth)), n, k);
+    return MUL(growth, ADD(linear->u[0], head_over(terms, TERM_SUM, k, first, n, share)));
+}
+
 term recurrence_solution(struct search *search, struct region *region,
                          const struct recurrence *recurrence, term t, long *from)
 {
     struct terms *terms = search->terms;
     term n = recurrence->n;
-    term x[] = {term_variable(terms, "last term", false),
-                term_variable(terms, "term before", false)};
-    term body = recurrence->body;
+    struct linear_recurrence linear;
     *from = recurrence->settled - recurrence->order;
-    term u[2];
-    for (long i = 0; i < 2; i++) {
-        body = term_replace(terms, body, orbit_with_index(terms, t, SUB(n, NUMBER(i + 1))), x[i]);
-        u[i] = recurrence_write_out(terms, orbit_with_index(terms, t, NUMBER(*from + i)),
-                                    INITIAL_BUDGET);
-    }
-    if ((body->kinds & HEAD_KINDS) || !u[0] || !u[1] || recurrence->order == 0)
-        return recurrence->order == 0 && !(body->kinds & SEQUENCES) ? body : NULL;
-    term p = simplified(region, term_derivative(terms, body, x[0]));
-    term q = simplified(region, term_derivative(terms, body, x[1]));
-    term rest = simplified(region, SUB(body, ADD(MUL(p, x[0]), MUL(q, x[1]))));
+    if (!recurrence_is_linear(search, region, recurrence, t, &linear))
+        return !recurrence->order && !(recurrence->body->kinds & SEQUENCES) ? recurrence->body
+                                                                            : NULL;
+    term p = linear.p;
+    term q = linear.q;
+    term rest = linear.rest;
+    term *u = linear.u;
     term slope = simplified(region, term_derivative(terms, rest, n));
-    term all = ADD(ADD(p, q), slope);
-    if (term_contains(all, n) || term_contains(ADD(all, rest), x[0]) ||
-        term_contains(ADD(all, rest), x[1]))
-        return NULL;
+    if (term_contains(ADD(ADD(p, q), slope), n))
+        return q == terms->zero ? first_order_solution(search, region, &linear, n) : NULL;
     /* A particular solution for the rest, c + slope n. */
     term c = simplified(region, SUB(rest, MUL(slope, n)));
     term deficit = simplified(region, SUB(terms->one, ADD(p, q)));
@@ -142,6 +184,6 @@ term recurrence_solution(struct search *search, struct region *region,
     }
     for (long i = 0; i < 2; i++)
         u[i] = simplified(region, SUB(u[i], term_replace(terms, particular, n, NUMBER(*from + i))));
-    term solution = homogeneous_solution(region, p, q, u, term_minus(terms, n, NUMBER(*from)));
+    term solution = homogeneous_solution(region, &linear, term_minus(terms, n, NUMBER(*from)));
     return solution ? ADD(particular, solution) : NULL;
 }

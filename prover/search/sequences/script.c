@@ -25,6 +25,8 @@ static bool is_complete(const struct script *script)
 /* Whether the step's last premise is plainly true, and so is left out. */
 static bool settles(struct terms *terms, term claim, enum rule_name rule, const term *arg)
 {
+    if (rule == RULE_ALGEBRA)
+        return term_binary(terms, claim->kind, terms->zero, arg[0]) == terms->truth;
     bool replaces = rule == RULE_REWRITE || rule == RULE_GENERALISE || rule == RULE_RISING ||
                     rule == RULE_FALLING;
     term to = rule == RULE_RESOLVE ? piecewise_branch(terms, arg[0], arg[1]).value
@@ -54,6 +56,12 @@ bool script_have(struct script *script, term fact, struct result of_fact)
     struct draft draft = draft_step(script->search, script->goal, RULE_HAVE, TERMS(fact));
     draft_give(&draft, of_fact);
     return script_append(script, &draft);
+}
+
+bool script_guess(struct script *script, term fact)
+{
+    return is_complete(script) ||
+           script_have(script, fact, guess(script->search, goal_of(script->goal.region, fact)));
 }
 
 bool script_instance(struct script *script, term lemma, const struct proof *proof, term value)

@@ -22,6 +22,7 @@ bool script_step(struct script *script, prover *side, enum rule_name rule, const
 /* Takes a step all of whose premises but the last are proved. */
 bool script_append(struct script *script, const struct draft *draft);
 bool script_have(struct script *script, term fact, struct result of_fact);
+bool script_guess(struct script *script, term fact);
 /* Adds the instance of a `forall`, which `proof` proves unless it is a fact. */
 bool script_instance(struct script *script, term lemma, const struct proof *proof, term value);
 struct result script_close(struct script *script, struct result rest);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SHORT_RANGE = 100000, FEW_INDICES = 40 };
+enum { SHORT_RANGE = 100000, FEW_INDICES = 40, BOUND_FUEL = 40000 };
 
 static bool has_terms(const struct task *task)
 {
@@ -39,6 +39,16 @@ static term index_variable(struct search *search, struct goal goal)
     return NULL;
 }
 
+/* Such a value is put in first. */
+static bool has_forced_parameter(struct search *search, struct goal goal)
+{
+    struct term_list variables = subterms(search, goal.claim, VARIABLES);
+    for (size_t i = 0; i < variables.count; i++)
+        if (!variables.items[i]->integer && forced_value(search, goal.region, variables.items[i]))
+            return true;
+    return false;
+}
+
 static struct result prove_over_indices(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
@@ -53,6 +63,8 @@ static struct result prove_over_indices(struct search *search, struct goal goal)
     bool is_short = last - first < SHORT_RANGE;
     bool has_parameters = subterms(search, goal.claim, VARIABLES).count > 1;
     bool enclosable = goal.claim->kind != TERM_EQUAL;
+    if (has_forced_parameter(search, goal))
+        return result;
     if (last - first < FEW_INDICES && has_parameters)
         return worth_going_on(search, result) ? prove_by_halves(search, goal, n) : result;
     if (is_short && enclosable && worth_going_on(search, result))
@@ -84,8 +96,54 @@ static struct result prove_with_total_bounded(struct search *search, struct goal
     return NOT_APPLICABLE;
 }
 
+/* A parameter that is a formula, whose variables the claim has nowhere else; or NULL. */
+static term formula_parameter(struct search *search, term claim, term t)
+{
+    struct terms *terms = search->terms;
+    for (term list = t->arg[0]->arity > 1 ? t->arg[0]->arg[1] : NULL; list;
+         list = list->arity > 1 ? list->arg[1] : NULL) {
+        term u = list->arg[0];
+        struct term_list variables = subterms(search, u, VARIABLES);
+        term rest = term_replace(terms, claim, u, PI);
+        bool alone = variables.count > 1 && !(u->kinds & HEAD_KINDS);
+        for (size_t i = 0; i < variables.count; i++)
+            alone &= !term_contains(rest, variables.items[i]);
+        if (alone)
+            return u;
+    }
+    return NULL;
+}
+
+/* It becomes a variable, which keeps how it compares with -1, 0 and 1. */
+static struct result prove_with_named_parameter(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct term_list uses = subterms(search, goal.claim, SEQUENCES);
+    term u = NULL;
+    for (size_t i = 0; i < uses.count && !u; i++)
+        u = formula_parameter(search, goal.claim, uses.items[i]);
+    if (!u)
+        return NOT_APPLICABLE;
+    struct script script = script_for(search, goal);
+    for (unsigned upper = 0; upper < 2; upper++) {
+        bool found = false;
+        for (long step = 0; step < 6 && !found; step++) {
+            term c = NUMBER(upper ? step / 2 - 1 : 1 - step / 2);
+            double reserve = begin_ration(search, BOUND_FUEL);
+            found = script_guess(&script, term_binary(terms, step % 2 ? TERM_AT_MOST : TERM_LESS,
+                                                      upper ? u : c, upper ? c : u));
+            end_ration(search, reserve);
+        }
+    }
+    return script_step(&script, prove, RULE_GENERALISE,
+                       TERMS(u, fresh_variable(search, goal.region, "parameter", false)))
+               ? script_finish(&script, guess_alike)
+               : NOT_APPLICABLE;
+}
+
 static const struct strategy sequence_strategies[] = {
     {"short exact terms", has_terms_to_write, 0, .run = prove_by_short_terms},
+    {"a name for a parameter", has_unquantified_terms, 0, .run = prove_with_named_parameter},
     {"all indices", has_unquantified_terms, 0, .run = prove_over_indices},
     {"total of terms", has_unquantified_terms, 0, .run = prove_with_total_bounded},
     {0},

@@ -46,6 +46,16 @@ struct recurrence {
 struct recurrence recurrence_of(struct search *search, struct region *region, term t);
 /* The body with x for each of its own terms. */
 term recurrence_map(struct search *search, const struct recurrence *recurrence, term t, term x);
+/* The term at n is p times the last, plus q times the one before, plus `rest`; from the index
+ * `from`, at which the terms u start. */
+struct linear_recurrence {
+    term p, q, rest, discriminant;
+    long from;
+    term u[2];
+};
+bool recurrence_is_linear(struct search *search, struct region *region,
+                          const struct recurrence *recurrence, term t,
+                          struct linear_recurrence *linear);
 /* A formula for the term at recurrence->n from the index `*from` on, not yet proved; or NULL. */
 term recurrence_solution(struct search *search, struct region *region,
                          const struct recurrence *recurrence, term t, long *from);
@@ -55,10 +65,11 @@ struct invariant {
     term lemma;
     const struct proof *proof; /* NULL if none was found */
     long from;
-    term n, form; /* a closed form, in that variable */
+    term n, form; /* a closed form or an amplitude, in that variable */
 };
 /* Which to look for: a level from 0 on asks for bounds that hold from ever later indices. */
-enum { NO_INVARIANT = -3, RATIOS, CLOSED_FORM };
+/* Where the roots are real, the closed form stands in for an amplitude. */
+enum { NO_INVARIANT = -4, AMPLITUDE, RATIOS, CLOSED_FORM };
 struct invariant invariant_of(struct search *search, struct region *region, term t, int level);
 /* A simple constant that the sequence seems to tend to, or NULL. */
 term apparent_limit(struct search *search, struct region *region, term t);
@@ -81,6 +92,15 @@ struct result prove_inductive_step(struct search *search, struct goal goal, term
 struct result prove_without_tail_of_terms(struct search *search, struct goal goal, term head);
 struct proved_bounds bound_tail_of_terms(struct search *search, struct region *region, term head,
                                          term tolerance);
+
+/* Finishes a `squeeze` step whose bounds at n follow from a lemma that is among the facts. */
+bool script_squeeze(struct script *script, struct draft *squeeze, term lemma, term n);
+
+/* monotony.c: for the limit of a term at n, which seems to be the point; and for that of its atan.
+ */
+struct result prove_by_monotony(struct search *search, struct goal goal, term limit, term n,
+                                term point);
+struct result prove_by_escape(struct search *search, struct goal goal, term limit, term n);
 
 /* induction.c */
 /* A `forall` over integers, with a hypothesis on `order` consecutive ones, or on all if that is 0.

@@ -1,4 +1,6 @@
 search_sources += files(
   'extrema.c',
+  'moduli.c',
   'spectra.c',
+  'waves.c',
 )

@@ -8,6 +8,7 @@
 #include "search/engine/numbers.h"
 #include "search/engine/strategies.h"
 #include "search/spectra/extrema.h"
+#include "search/spectra/moduli.h"
 
 #include <math.h>
 
@@ -526,32 +527,35 @@ static bool has_own_methods(term head)
     return is_spectral(head) || is_spectral_extremum(head);
 }
 
-/* A modulus or a norm is a square root, which hides the polynomial that shows a tie. */
-static bool bounds_a_modulus(const struct task *task)
+static bool may_sum_waves(const struct task *task)
+{
+    term p = task->goal.claim;
+    return (p->kinds & TERM_BIT(TERM_SUM)) && (p->functions & WAVES) && p->variables &&
+           !(p->kinds & (TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS))) && p->kind != TERM_OR &&
+           p->kind != TERM_UNDEFINED;
+}
+
+static bool has_modulus(const struct task *task)
 {
     const struct statement *statement = task->search->statement;
     term p = task->goal.claim;
-    return statement && (statement->uses.marks & USES_COMPOUND) && p->kind == TERM_AT_MOST &&
-           CALLS(p->arg[0], SQRT) && p->arg[0]->variables && !p->arg[1]->variables &&
-           !(p->kinds & HEAD_KINDS) && !task->search->context.guessing;
+    return statement && (statement->uses.marks & USES_COMPOUND) && term_is_comparison(p) &&
+           (p->functions & FUNCTION_BIT(SQRT)) && p->variables && !(p->kinds & HEAD_KINDS) &&
+           !task->search->context.guessing && !task->search->context.reducing;
 }
 
-static struct result by_squared_modulus(struct search *search, struct goal goal)
+static bool has_nonzero_modulus(const struct task *task)
 {
-    struct terms *terms = search->terms;
-    term margin = SUB(SQUARE(goal.claim->arg[1]), goal.claim->arg[0]->arg[0]);
-    struct draft squares = draft_step(search, goal, RULE_SQUARES, NO_TERMS);
-    draft_side(search, &squares, guess);
-    if (draft_is_open(&squares)) {
-        struct draft algebra =
-            draft_step(search, squares.premises[squares.done], RULE_ALGEBRA, TERMS(margin));
-        draft_give(&squares, draft_finish(search, &algebra, prove));
-    }
-    return inconclusive(draft_result(&squares));
+    const struct statement *statement = task->search->statement;
+    return statement && (statement->uses.marks & USES_COMPOUND) &&
+           nonzero_modulus(task->goal.claim);
 }
 
 static const struct strategy modulus_strategies[] = {
-    {"square of a modulus", bounds_a_modulus, 5, .run = by_squared_modulus, .refunded = true},
+    {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
+    {"a part that is not zero", has_nonzero_modulus, 5, .run = prove_by_nonzero_part},
+    {"shorter arguments", has_modulus, 5, .run = prove_by_shorter_arguments, .refunded = true},
+    {"square of a modulus", has_modulus, 5, .run = prove_by_squared_modulus, .refunded = true},
     {0},
 };
 

@@ -3,6 +3,7 @@ search_sources += files(
   'integrals.c',
   'passes.c',
   'prime_witness.c',
+  'separation.c',
   'series.c',
   'steps.c',
 )

@@ -1,6 +1,7 @@
 #include "search/steps/steps.h"
 
 #include "checker/kernel/theorems.h"
+#include "search/engine/strategies.h"
 
 static bool may_step(term t)
 {
@@ -16,6 +17,12 @@ static bool may_have_steps(const struct task *task)
         found |= may_step(region->facts[i]);
     return found && region->variable_count &&
            !(claim->kinds & (TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS)));
+}
+
+/* Enclosures show an equation at no step, and a pass would take each on its own. */
+static bool is_stepping_equation(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_EQUAL && may_have_steps(task);
 }
 
 static bool asks_for_prime(const struct task *task)
@@ -43,8 +50,10 @@ static bool has_totals(const struct task *task)
 
 static const struct strategy strategies[] = {
     {"whole ends", has_totals, 0, .run = prove_with_whole_ends, .final = true},
+    {"identity in steps", is_stepping_equation, 0, .run = prove_identity},
     {"one pass over the steps", may_have_steps, 0, .run = prove_by_steps},
     {"difference of running sums", may_have_steps, 0, .run = prove_by_difference},
+    {"separate running sums", may_have_steps, 0, .run = prove_by_separation},
     {"a prime for each part", asks_for_prime, 0, .run = prove_by_prime_witnesses},
     {0},
 };

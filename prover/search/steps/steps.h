@@ -21,6 +21,9 @@ bool has_steps(struct search *search, term t, term x);
 /* Writes a sum whose lower end moves as the difference of two running sums. */
 prover prove_by_difference;
 
+/* separation.c */
+prover prove_by_separation;
+
 /* prime_witness.c: for an `exists` over integers that asks for a prime. */
 prover prove_by_prime_witnesses;
 

@@ -1,0 +1,232 @@
+/* A modulus, a norm or a small matrix's eigenvalue is written out as a square root of a long
+ * formula, which hides what cancels. */
+#include "search/spectra/moduli.h"
+
+#include "checker/exact/normal.h"
+#include "checker/exact/trigonometry.h"
+#include "search/engine/strategies.h"
+#include "search/reduction/reduction.h"
+#include "search/sequences/script.h"
+
+enum { SHORT_ARGUMENT = 8, LONGEST_ARGUMENT = 4000, MOST_REWRITES = 24 };
+
+/* t with sums for the products of sines and cosines in its numerator. */
+static term linearised(struct region *region, term t)
+{
+    struct terms *terms = region->terms;
+    struct algebra *algebra = region_algebra(region);
+    struct monomial content;
+    struct polynomial p = normal_form(algebra, t);
+    algebra->overflow = false;
+    p = polynomial_linearise(algebra, polynomial_primitive(algebra, p, &content));
+    term result = MUL(polynomial_term(algebra, (struct polynomial){1, &content}),
+                      polynomial_term(algebra, p));
+    result = algebra->overflow ? t : p.count ? result : terms->zero;
+    algebra->overflow = false;
+    return result;
+}
+
+/* t as a product, without the factors that its numerator and denominator share. */
+static term in_lowest_terms(struct search *search, struct region *region, term t)
+{
+    struct terms *terms = search->terms;
+    struct factorisation whole = factorise(search, region, t);
+    struct factorisation merged = {.coefficient = whole.coefficient};
+    for (size_t i = 0; i < whole.count; i++) {
+        struct factor f = whole.factors[i];
+        struct factorisation parts = {.coefficient = terms->one, .factors = &f, .count = 1};
+        term power = terms->one;
+        if (f.exponent->integer && literal_sign(f.exponent) < 0)
+            parts = factorise(search, region, f.atom), power = f.exponent;
+        merged.coefficient = MUL(merged.coefficient, POW(parts.coefficient, power));
+        for (size_t j = 0; j < parts.count; j++) {
+            size_t at = 0;
+            while (at < merged.count && merged.factors[at].atom != parts.factors[j].atom)
+                at++;
+            if (at == merged.count)
+                ARENA_PUSH(region->arena, merged.factors, merged.count,
+                           ((struct factor){parts.factors[j].atom, terms->zero}));
+            merged.factors[at].exponent =
+                ADD(merged.factors[at].exponent, MUL(parts.factors[j].exponent, power));
+        }
+    }
+    term sides[] = {merged.coefficient, terms->one};
+    for (size_t i = 0; i < merged.count; i++) {
+        struct factor f = merged.factors[i];
+        bool below = literal_sign(f.exponent) < 0;
+        if (f.exponent != terms->zero)
+            sides[below] = MUL(sides[below], POW(f.atom, APPLY(ABS, f.exponent)));
+    }
+    return DIV(sides[0], sides[1]);
+}
+
+/* A multiple of 1 - cos u or 1 + cos u as a square, whose enclosures do not cancel; else t. */
+static term with_half_angles(struct search *search, struct region *region, term t)
+{
+    struct terms *terms = search->terms;
+    struct term_list calls = subterms(search, t, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < 2 * calls.count; i++) {
+        term cosine = calls.items[i / 2];
+        term end = NUMBER(i % 2 ? -1 : 1);
+        if (!CALLS(cosine, COS) ||
+            simplified(region, term_replace(terms, t, cosine, end)) != terms->zero)
+            continue;
+        term half = simplified(region, DIV(cosine->arg[0], NUMBER(2)));
+        term twice = MUL(NUMBER(2), SQUARE(i % 2 ? CALL(COS, half) : CALL(SIN, half)));
+        term form =
+            simplified(region, term_replace(terms, t, cosine, MUL(end, SUB(terms->one, twice))));
+        return form->size <= t->size + SHORT_ARGUMENT ? form : t;
+    }
+    return t;
+}
+
+static term shortest_form(struct search *search, struct region *region, term t)
+{
+    if (t->size > LONGEST_ARGUMENT || !spend(search, t->size))
+        return t;
+    term flat = linearised(region, t);
+    term forms[] = {simplified(region, t), flat, in_lowest_terms(search, region, t),
+                    in_lowest_terms(search, region, flat)};
+    for (size_t i = 0; i < sizeof forms / sizeof(term); i++)
+        t = forms[i]->size < t->size ? forms[i] : t;
+    return t;
+}
+
+static struct result prove_condition(struct search *search, struct goal goal)
+{
+    struct result result = prove_natural(search, goal);
+    if (!result.proof)
+        result = prove_by_squared_modulus(search, goal);
+    return result.proof ? result : guess(search, goal);
+}
+
+/* Shortens an argument of t, or puts in the branch that t takes. */
+static bool shorten(struct script *script, term t)
+{
+    struct search *search = script->search;
+    struct terms *terms = search->terms;
+    struct region *region = script->goal.region;
+    if (t->kind == TERM_CALL && !CALLS(t, SQRT))
+        return false;
+    for (unsigned i = 0; i < t->arity; i++) {
+        term u = t->arg[i];
+        term form = u->size > SHORT_ARGUMENT ? shortest_form(search, region, u) : u;
+        term square = t->kind == TERM_CALL ? with_half_angles(search, region, form) : form;
+        if ((5 * form->size < 4 * u->size || square != form) &&
+            script_step(script, prove_identity, RULE_REWRITE, TERMS(u, square)))
+            return true;
+    }
+    term root = t->kind == TERM_CALL && t->variables ? simplified(region, t) : t;
+    if ((root->kinds & TERM_BIT(TERM_ABS)) && root->size <= t->size && !term_contains(root, t) &&
+        !(root->functions & FUNCTION_BIT(SQRT)))
+        return script_step(script, prove_identity, RULE_REWRITE, TERMS(t, root));
+    return t->kind == TERM_MAX && t->variables &&
+           (script_step(script, prove_condition, RULE_RESOLVE, TERMS(t, terms->zero)) ||
+            script_step(script, prove_condition, RULE_RESOLVE, TERMS(t, terms->one)));
+}
+
+struct result prove_by_shorter_arguments(struct search *search, struct goal goal)
+{
+    struct script script = script_for(search, goal);
+    struct table seen = {.arena = goal.region->arena};
+    for (unsigned rewrites = 0; rewrites < MOST_REWRITES; rewrites++) {
+        struct term_list list =
+            subterms(search, script.goal.claim,
+                     TERM_BIT(TERM_CALL) | TERM_BIT(TERM_ABS) | TERM_BIT(TERM_MAX));
+        size_t at = 0;
+        while (at < list.count &&
+               !(table_visit(&seen, list.items[at]) && shorten(&script, list.items[at])))
+            at++;
+        if (at == list.count)
+            break;
+    }
+    return script.root ? script_finish(&script, prove) : NOT_APPLICABLE;
+}
+
+/* The term, or its factor, is a square root. */
+static bool is_root(term t)
+{
+    return CALLS(t, SQRT) || ((t->kind == TERM_MUL || t->kind == TERM_DIV) &&
+                              (is_root(t->arg[0]) || is_root(t->arg[1])));
+}
+
+struct result prove_by_squared_modulus(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term p = goal.claim;
+    if (!term_is_comparison(p) || p->kind == TERM_UNEQUAL ||
+        (!is_root(p->arg[0]) && !is_root(p->arg[1])))
+        return NOT_APPLICABLE;
+    term squares[2];
+    for (unsigned i = 0; i < 2; i++) {
+        term side = p->arg[i];
+        squares[i] = CALLS(side, SQRT) ? side->arg[0] : simplified(goal.region, SQUARE(side));
+    }
+    term margin = shortest_form(search, goal.region, SUB(squares[1], squares[0]));
+    struct script script = script_for(search, goal);
+    return script_step(&script, guess, RULE_SQUARES, NO_TERMS) &&
+                   script_step(&script, prove, RULE_ALGEBRA, TERMS(margin))
+               ? inconclusive(script_finish(&script, guess_alike))
+               : NOT_APPLICABLE;
+}
+
+static bool is_square(term t)
+{
+    long power = 0;
+    return t->kind == TERM_POW && term_to_long(t->arg[1], &power) && power == 2;
+}
+
+term nonzero_modulus(term claim)
+{
+    if (claim->kind != TERM_LESS && claim->kind != TERM_UNEQUAL)
+        return NULL;
+    unsigned side = claim->kind == TERM_LESS;
+    term t = claim->arg[side];
+    return t->kind == TERM_ADD && t->variables && is_square(t->arg[0]) && is_square(t->arg[1]) &&
+                   claim->arg[!side]->kind == TERM_NUMBER && !literal_sign(claim->arg[!side])
+               ? t
+               : NULL;
+}
+
+/* Proves u != 0 from a fact that differs from it only in form. */
+static struct result prove_nonzero(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term u = goal.claim->arg[0];
+    for (size_t i = 0; i < 2 * goal.region->fact_count; i++) {
+        term fact = goal.region->facts[i / 2];
+        if (fact->kind != TERM_UNEQUAL)
+            continue;
+        term gap = term_minus(terms, fact->arg[i % 2], fact->arg[!(i % 2)]);
+        struct script script = script_for(search, goal);
+        if (script_step(&script, guess, RULE_ALGEBRA, TERMS(gap)))
+            return script_finish(&script, guess);
+    }
+    unsigned signs = region_signs(goal.region, u);
+    term fact = signs & MAY_BE_NEGATIVE ? LESS(u, terms->zero) : LESS(terms->zero, u);
+    if ((signs & MAY_BE_NEGATIVE) && (signs & MAY_BE_POSITIVE))
+        return prove_natural(search, goal);
+    return by_lemma(search, goal, fact, guess(search, goal_of(goal.region, fact)), prove_natural);
+}
+
+struct result prove_by_nonzero_part(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term sum = nonzero_modulus(goal.claim);
+    for (unsigned i = 0; i < 2; i++) {
+        term fact = UNEQUAL(sum->arg[i]->arg[0], terms->zero);
+        struct result part = prove_nonzero(search, goal_of(goal.region, fact));
+        if (part.proof)
+            return by_lemma(search, goal, fact, part, prove_natural);
+    }
+    /* z != w is written out as two alternatives. */
+    for (size_t i = 0; i < goal.region->fact_count; i++) {
+        term fact = goal.region->facts[i];
+        if (fact->kind != TERM_OR || fact->arg[0]->kind != TERM_UNEQUAL ||
+            region_has(goal.region, fact->arg[0]) || region_has(goal.region, NOT(fact->arg[0])))
+            continue;
+        struct draft either = draft_step(search, goal, RULE_EITHER, TERMS(fact));
+        return inconclusive(draft_finish(search, &either, prove_by_nonzero_part));
+    }
+    return NOT_APPLICABLE;
+}

@@ -1,0 +1,14 @@
+/* What complex values and small matrices leave once they are written out in real terms. */
+#pragma once
+
+#include "search/engine/engine.h"
+
+/* moduli.c */
+prover prove_by_shorter_arguments, prove_by_squared_modulus;
+/* The sum of two squares that the claim says is not zero; or NULL. */
+term nonzero_modulus(term claim);
+prover prove_by_nonzero_part;
+
+/* waves.c: for a claim with a sum of terms r^k cos(a k + b). */
+#define WAVES (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))
+prover prove_by_sums_of_waves;
