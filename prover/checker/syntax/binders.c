@@ -426,7 +426,7 @@ term elaborate_binding(struct elaborator *el, const struct node *node)
     if (ranges.compound && term_contains(whole, unread_cell(el->terms)))
         elaborate_fail(el, node, "give the later variable a binder of its own",
                        "a range cannot use a complex value or a matrix of the same binder");
-    el->deferred = earlier.node ? earlier : el->deferred;
+    el->deferred = earlier.message || !el->deferred.node ? earlier : el->deferred;
     el->prefers_members |= preferred;
     el->locals = ranges.outside;
     return whole;

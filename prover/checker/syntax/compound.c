@@ -89,7 +89,7 @@ static const struct formula *formula_named(const char *name)
 term compound_defer(struct elaborator *el, const struct node *node, const char *message)
 {
     el->uses.marks |= USES_MATRIX;
-    if (!el->deferred.node)
+    if (!el->deferred.message)
         el->deferred = (struct deferred){el->call ? el->call : node, message};
     return el->terms->one;
 }
@@ -234,6 +234,32 @@ static term natural_power(struct terms *terms, term a, long n)
     return !even ? a : n % 2 ? matrix_product(terms, even, a) : even;
 }
 
+/* A real 2 by 2 matrix is t + N with N^2 = d, so its k-th power is v + u N, where v and u sqrt(d)
+ * are the even and odd parts of (t + sqrt(d))^k. A short range of k is still written out. */
+static term general_power(struct elaborator *el, const struct node *at, term a, term k)
+{
+    struct terms *terms = el->terms;
+    term t = DIV(ADD(matrix_entry(a, 0, 0), matrix_entry(a, 1, 1)), NUMBER(2));
+    term n[] = {DIV(SUB(matrix_entry(a, 0, 0), matrix_entry(a, 1, 1)), NUMBER(2)),
+                matrix_entry(a, 0, 1), matrix_entry(a, 1, 0)};
+    term d = ADD(SQUARE(n[0]), MUL(n[1], n[2]));
+    term powers[] = {POW(ADD(t, CALL(SQRT, d)), k), POW(SUB(t, CALL(SQRT, d)), k)};
+    term radius = CALL(SQRT, SUB(SQUARE(t), d));
+    term angle = MUL(k, SUB(DIV(PI, NUMBER(2)), CALL(ASIN, DIV(t, radius))));
+    term real = LESS(terms->zero, d);
+    term complex = LESS(d, terms->zero);
+    term v = IF(real, DIV(ADD(powers[0], powers[1]), NUMBER(2)),
+                IF(complex, MUL(POW(radius, k), CALL(COS, angle)), POW(t, k)));
+    term u = IF(real, DIV(SUB(powers[0], powers[1]), MUL(NUMBER(2), CALL(SQRT, d))),
+                IF(complex, DIV(MUL(POW(radius, k), CALL(SIN, angle)), CALL(SQRT, NEG(d))),
+                   IF(EQUAL(k, terms->zero), terms->zero, MUL(k, POW(t, SUB(k, terms->one))))));
+    el->uses.marks |= USES_MATRIX;
+    el->deferred.node = el->deferred.node ? el->deferred.node : at;
+    return matrix_of(
+        terms, 2, 2,
+        (term[]){ADD(v, MUL(u, n[0])), MUL(u, n[1]), MUL(u, n[2]), SUB(v, MUL(u, n[0]))});
+}
+
 term compound_power(struct elaborator *el, const struct node *at, term a, term b)
 {
     struct terms *terms = el->terms;
@@ -242,11 +268,16 @@ term compound_power(struct elaborator *el, const struct node *at, term a, term b
     bool literal = term_to_long(b, &n);
     if (!part_count(a) && !part_count(b))
         return POW(a, b);
+    if (matrix && b->integer && b->kind != TERM_NUMBER && ROWS(a) == 2 && COLUMNS(a) == 2 &&
+        !(a->kinds & TERM_BIT(TERM_COMPLEX)))
+        return general_power(el, at, a, b);
     if (matrix && (!literal || ROWS(a) != COLUMNS(a)))
         return compound_defer(
             el, at,
-            literal ? "expected a square matrix"
-                    : "the power of a matrix must be a constant integer, or in a short range");
+            literal
+                ? "expected a square matrix"
+                : "the power of a matrix must be an integer, which is constant or in a short range "
+                  "unless the matrix is real and 2 by 2");
     if (a == CALL(EXP, terms->one))
         return compound_apply(el, at, "exp", b);
     el->prefers_members |= !literal && b->integer;

@@ -167,7 +167,7 @@ term elaborate(struct elaborator *el, struct node *node, unsigned sorts)
                        "writing out the complex values and matrices takes more than %d steps",
                        MAX_STEPS);
     /* A definition with parameters is read again at each use. */
-    if (!el->depth && el->deferred.node &&
+    if (!el->depth && el->deferred.message &&
         !(el->defining && el->defining->parameters->count && !el->defining->indices))
         elaborate_fail(el, el->deferred.node, NULL, "%s", el->deferred.message);
     if (el->terms->exhausted)

@@ -35,7 +35,7 @@ struct elaborator {
     /* An error that may go away when parameters or integer variables are given their values. */
     struct deferred {
         const struct node *node;
-        const char *message;
+        const char *message; /* NULL if the term can do without them */
     } deferred;
     bool prefers_members; /* the term would be simpler if integer variables had their values */
 };

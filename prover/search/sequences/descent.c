@@ -1,6 +1,8 @@
 /* Takes a goal about terms near an index n down to the earliest of them, which become variables. */
 #include "search/sequences/sequences.h"
 
+#include "checker/exact/normal.h"
+#include "checker/exact/piecewise.h"
 #include "checker/kernel/theorems.h"
 #include "search/logic/instances.h"
 
@@ -76,6 +78,21 @@ static bool peel_total(struct script *script, term n)
     return false;
 }
 
+/* An index that moves with n, such as 2 n + 1, is its stride 2 n plus a small integer. NULL if it
+ * is not linear in that way. */
+static term stride_of(struct region *region, term index, term n, long *offset)
+{
+    struct terms *terms = region->terms;
+    if (orbit_offset(region, index, n, offset))
+        return n;
+    if (!term_contains(index, n) || (index->kinds & (PIECEWISE_KINDS | HEAD_KINDS)))
+        return NULL;
+    struct algebra *algebra = region_algebra(region);
+    term constant = polynomial_coefficient(algebra, normal_form(algebra, index), NULL);
+    term stride = simplified(region, SUB(index, constant));
+    return stride->integer && orbit_offset(region, index, stride, offset) ? stride : NULL;
+}
+
 static bool tidy_index(struct script *script, term n)
 {
     struct terms *terms = script->search->terms;
@@ -83,8 +100,8 @@ static bool tidy_index(struct script *script, term n)
     for (size_t i = 0; i < uses.count; i++) {
         term index = orbit_index(uses.items[i]);
         long offset = 0;
-        if (orbit_offset(script->goal.region, index, n, &offset) &&
-            rewrite_equal(script, index, term_minus(terms, n, NUMBER(-offset))))
+        term stride = stride_of(script->goal.region, index, n, &offset);
+        if (stride && rewrite_equal(script, index, term_minus(terms, stride, NUMBER(-offset))))
             return true;
     }
     return false;
@@ -123,11 +140,13 @@ static bool is_reducible(const struct script *script, term t, struct term_list u
     long order = recurrence_of(script->search, region, t).order;
     long offset = 0;
     long other = 0;
-    if (!orbit_offset(region, orbit_index(t), n, &offset))
+    term stride = stride_of(region, orbit_index(t), n, &offset);
+    if (!stride)
         return false;
     for (size_t i = 0; i < uses.count; i++)
         if (uses.items[i]->index == t->index &&
-            orbit_offset(region, orbit_index(uses.items[i]), n, &other) && other <= offset - order)
+            orbit_offset(region, orbit_index(uses.items[i]), stride, &other) &&
+            other <= offset - order)
             return true;
     return false;
 }

@@ -157,6 +157,42 @@ static struct result by_hypothesis(const struct step *step, struct goal goal, te
     return result;
 }
 
+/* The base of a power to the n that may be zero, where the laws of powers fail; or NULL. */
+static term doubtful_base(struct search *search, struct goal goal, term n)
+{
+    struct term_list powers = subterms(search, goal.claim, TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < powers.count; i++) {
+        term base = powers.items[i]->arg[0];
+        unsigned signs =
+            base->variables && !term_contains(base, n) && term_contains(powers.items[i]->arg[1], n)
+                ? normal_signs(region_algebra(goal.region),
+                               normal_form(region_algebra(goal.region), base))
+                : 0;
+        if ((signs & MAY_BE_ZERO) && signs != MAY_BE_ZERO)
+            return base;
+    }
+    return NULL;
+}
+
+static struct result by_cases_of_base(const struct step *step, struct goal goal, term base)
+{
+    struct search *search = step->search;
+    struct terms *terms = search->terms;
+    struct draft cases = draft_step(search, goal, RULE_CASES, TERMS(UNEQUAL(base, terms->zero)));
+    while (draft_is_open(&cases)) {
+        struct script part = script_for(search, cases.premises[cases.done]);
+        size_t left = cases.proof->premise_count - cases.done;
+        bool ready =
+            left > 1 || script_step(&part, prove_natural, RULE_REWRITE, TERMS(base, terms->zero));
+        draft_give(&cases,
+                   left > 2 || !ready || doubtful_base(search, part.goal, step->n) == base
+                       ? guess(search, cases.premises[cases.done])
+                       : script_close(&part, prove_inductive_step(search, part.goal, step->n,
+                                                                  step->unknowns)));
+    }
+    return draft_result(&cases);
+}
+
 struct result prove_inductive_step(struct search *search, struct goal goal, term n,
                                    struct term_list unknowns)
 {
@@ -165,6 +201,9 @@ struct result prove_inductive_step(struct search *search, struct goal goal, term
     struct result result = prove_natural(search, goal);
     if (!result.proof)
         result = inconclusive(prove_identity(search, goal));
+    term base = !result.proof && p->kind == TERM_EQUAL ? doubtful_base(search, goal, n) : NULL;
+    if (base)
+        return by_cases_of_base(&step, goal, base);
     bool comparison = term_is_comparison(p) && p->kind != TERM_UNEQUAL;
     if (comparison && !result.proof && unknowns.count)
         result = inconclusive(prove_linear(search, goal));

@@ -6,9 +6,9 @@
 #include "checker/exact/trigonometry.h"
 #include "search/engine/strategies.h"
 #include "search/reduction/reduction.h"
-#include "search/sequences/script.h"
+#include "search/sequences/sequences.h"
 
-enum { SHORT_ARGUMENT = 8, LONGEST_ARGUMENT = 4000, MOST_REWRITES = 24 };
+enum { SHORT_ARGUMENT = 8, LONGEST_ARGUMENT = 4000, MOST_REWRITES = 24, SIGN_FUEL = 300000 };
 
 /* t with sums for the products of sines and cosines in its numerator. */
 static term linearised(struct region *region, term t)
@@ -188,6 +188,33 @@ term nonzero_modulus(term claim)
                : NULL;
 }
 
+/* For each fact that compares a square root with a number, adds that of their squares. */
+static void square_bounds_on_moduli(struct script *script)
+{
+    struct terms *terms = script->search->terms;
+    struct region *region = script->goal.region;
+    for (size_t i = 0; i < 2 * region->fact_count; i++) {
+        term fact = region->facts[i / 2];
+        if (!term_is_comparison(fact) || !CALLS(fact->arg[i % 2], SQRT) ||
+            literal_sign(fact->arg[!(i % 2)]) <= 0)
+            continue;
+        term root = fact->arg[i % 2];
+        term sides[] = {SQUARE(fact->arg[0]), SQUARE(fact->arg[1])};
+        term squared = term_binary(terms, fact->kind, sides[0], sides[1]);
+        sides[i % 2] = root->arg[0];
+        struct script inner =
+            script_for(script->search, goal_of(script->goal.region,
+                                               term_binary(terms, fact->kind, sides[0], sides[1])));
+        term plain = inner.goal.claim;
+        if (!region_has(region, plain) &&
+            script_step(&inner, guess, RULE_ALGEBRA,
+                        TERMS(SUB(squared->arg[1], squared->arg[0]))) &&
+            script_step(&inner, prove_natural, RULE_GENERALISE,
+                        TERMS(root, fresh_variable(script->search, region, "modulus", false))))
+            script_have(script, plain, script_finish(&inner, guess));
+    }
+}
+
 /* Proves u != 0 from a fact that differs from it only in form. */
 static struct result prove_nonzero(struct search *search, struct goal goal)
 {
@@ -202,11 +229,13 @@ static struct result prove_nonzero(struct search *search, struct goal goal)
         if (script_step(&script, guess, RULE_ALGEBRA, TERMS(gap)))
             return script_finish(&script, guess);
     }
-    unsigned signs = region_signs(goal.region, u);
-    term fact = signs & MAY_BE_NEGATIVE ? LESS(u, terms->zero) : LESS(terms->zero, u);
-    if ((signs & MAY_BE_NEGATIVE) && (signs & MAY_BE_POSITIVE))
-        return prove_natural(search, goal);
-    return by_lemma(search, goal, fact, guess(search, goal_of(goal.region, fact)), prove_natural);
+    struct script script = script_for(search, goal);
+    square_bounds_on_moduli(&script);
+    double reserve = begin_ration(search, SIGN_FUEL);
+    bool has_sign =
+        script_guess(&script, LESS(terms->zero, u)) || script_guess(&script, LESS(u, terms->zero));
+    end_ration(search, reserve);
+    return has_sign ? script_finish(&script, prove_natural) : prove_natural(search, goal);
 }
 
 struct result prove_by_nonzero_part(struct search *search, struct goal goal)

@@ -535,13 +535,18 @@ static bool may_sum_waves(const struct task *task)
            p->kind != TERM_UNDEFINED;
 }
 
-static bool has_modulus(const struct task *task)
+static bool has_long_roots(const struct task *task)
 {
     const struct statement *statement = task->search->statement;
     term p = task->goal.claim;
     return statement && (statement->uses.marks & USES_COMPOUND) && term_is_comparison(p) &&
-           (p->functions & FUNCTION_BIT(SQRT)) && p->variables && !(p->kinds & HEAD_KINDS) &&
-           !task->search->context.guessing && !task->search->context.reducing;
+           (p->functions & FUNCTION_BIT(SQRT)) && p->variables && !task->search->context.guessing &&
+           !task->search->context.reducing;
+}
+
+static bool has_modulus(const struct task *task)
+{
+    return has_long_roots(task) && !(task->goal.claim->kinds & HEAD_KINDS);
 }
 
 static bool has_nonzero_modulus(const struct task *task)
@@ -554,7 +559,7 @@ static bool has_nonzero_modulus(const struct task *task)
 static const struct strategy modulus_strategies[] = {
     {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
     {"a part that is not zero", has_nonzero_modulus, 5, .run = prove_by_nonzero_part},
-    {"shorter arguments", has_modulus, 5, .run = prove_by_shorter_arguments, .refunded = true},
+    {"shorter arguments", has_long_roots, 5, .run = prove_by_shorter_arguments, .refunded = true},
     {"square of a modulus", has_modulus, 5, .run = prove_by_squared_modulus, .refunded = true},
     {0},
 };
