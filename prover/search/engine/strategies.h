@@ -103,6 +103,8 @@ term simplified(struct region *region, term t);
 prover prove_by_reduction;
 /* reduction/samples.c: as refute_at_samples, at some hundreds of points in floating point. */
 prover refute_at_scattered_points;
+/* The same for finite sums and products, which are written out for the first few integers. */
+prover refute_at_small_integers;
 
 /* polynomials.c */
 /* The coefficients of t as a polynomial in u = x - centre, and their number; 0 if it is none. */

@@ -43,6 +43,12 @@ struct result prove_by_induction(struct search *search, struct goal goal)
         return NOT_APPLICABLE;
     if (script.goal.claim->kind == TERM_OR && !(script.goal.claim->arg[0]->kinds & HEAD_KINDS))
         script_step(&script, guess, RULE_UNLESS, NO_TERMS);
+    if (!search->context.guessing && !search->effort && term_is_comparison(script.goal.claim) &&
+        (script.goal.claim->kinds & TOTALS)) {
+        struct result refuted = refute_at_small_integers(search, script.goal);
+        if (refuted.kind == RESULT_FALSE)
+            return refuted;
+    }
     term lo = range->arg[0]->variables ? range->arg[0]
                                        : constant_end(search, script.goal.region, n, false).value;
     return script_close(&script, prove_for_all_indices(search, script.goal, n, lo, range->arg[1]));

@@ -1,5 +1,6 @@
 #include "search/reduction/samples.h"
 
+#include "checker/exact/expand.h"
 #include "checker/exact/formula.h"
 #include "search/boxes/critical.h"
 #include "search/engine/numbers.h"
@@ -12,6 +13,7 @@
 
 enum { POINTS = 48, FEWEST_POINTS = 6, MOST_DRAWS = 24, SLOW_CALL_FUEL = 15 };
 enum { SETS_OF_POINTS = 8, MOST_TRIES = 4, MOST_DIGITS = 8, POINT_FUEL = 30 };
+enum { MOST_TURNS = 20, SMALL_INTEGERS_FUEL = 200000 };
 
 /* A term's value at each point, and an estimate of its error. */
 struct column {
@@ -302,13 +304,13 @@ static const struct pin *failing_point(struct search *search, struct goal goal,
     return NULL;
 }
 
-struct result refute_at_scattered_points(struct search *search, struct goal goal)
+static struct result refute_at_points(struct search *search, struct goal goal, unsigned sets)
 {
     struct terms *terms = search->terms;
     struct arena scratch = {0};
     const struct pin *point = NULL;
     unsigned tries = 0;
-    for (uint64_t seed = 1; seed <= SETS_OF_POINTS && !point && spend(search, 0); seed++) {
+    for (uint64_t seed = 1; seed <= sets && !point && spend(search, 0); seed++) {
         const struct samples *samples = draw_samples(search, &scratch, goal.region, seed);
         if (!samples)
             break;
@@ -325,4 +327,54 @@ struct result refute_at_scattered_points(struct search *search, struct goal goal
         return NOT_APPLICABLE;
     suspect_add(search, point);
     return failed(search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE, .point = point});
+}
+
+struct result refute_at_scattered_points(struct search *search, struct goal goal)
+{
+    return refute_at_points(search, goal, SETS_OF_POINTS);
+}
+
+/* The first integer variable is `turn` above its least value, and the others at most so far. */
+static struct result refute_written_out(struct search *search, struct goal goal, long turn)
+{
+    struct terms *terms = search->terms;
+    struct term_list variables = linked_variables(search, goal.region, goal.claim);
+    const struct pin *pins = search->context.pins;
+    uint64_t state = (uint64_t)turn;
+    for (size_t i = 0; i < variables.count; i++) {
+        term n = variables.items[i];
+        term lo = constant_end(search, goal.region, n, false).value;
+        if (!n->integer || lo->kind != TERM_NUMBER)
+            continue;
+        long offset = pins == search->context.pins ? turn : lround(uniform(&state) * (double)turn);
+        term value = ADD(APPLY(FLOOR, lo), NUMBER(offset));
+        search->context.pins = pin_add(search, search->context.pins, n, value);
+        goal = goal_of(region_replace(goal.region, n, value),
+                       term_replace(terms, goal.claim, n, value));
+    }
+    goal.claim = expand_ranges(terms, goal.claim, (size_t)2 * MOST_TURNS);
+    struct result result = NOT_APPLICABLE;
+    if (term_is_comparison(goal.claim) && !(goal.claim->kinds & HEAD_KINDS) &&
+        !region_shows(goal.region, terms->falsity, BASE_PRECISION))
+        result = refute_at_points(search, goal, goal.claim->variables ? 2 : 1);
+    search->context.pins = pins;
+    spend(search, goal.claim->size);
+    return result;
+}
+
+struct result refute_at_small_integers(struct search *search, struct goal goal)
+{
+    struct result result = NOT_APPLICABLE;
+    double reserve = fmax(search->fuel - SMALL_INTEGERS_FUEL, 0);
+    search->fuel -= reserve;
+    for (long turn = 0; turn < MOST_TURNS && result.kind == RESULT_NOT_APPLICABLE &&
+                        search->fuel > SMALL_INTEGERS_FUEL / 2.0 && spend(search, 0);
+         turn++) {
+        struct arena scratch = {0};
+        result = refute_written_out(search, goal_of(region_copy(goal.region, &scratch), goal.claim),
+                                    turn);
+        arena_clear(&scratch);
+    }
+    search->fuel += reserve;
+    return result;
 }
