@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum { MOST_CUTS = 4, FIRST_HIGHEST_PRECISION = 512, MOST_INTEGER_VALUES = 10000 };
-enum { LEMMAS_FUEL = 100000 };
+enum { LEMMAS_FUEL = 100000, LARGEST_CANCELLING = 200 };
 
 /* How far a point may move to become simple, as a share of its axis: to work with, and to show. */
 static const double working_radius = 1e-12, shown_radius = 1e-6;
@@ -150,6 +150,19 @@ static struct result prove_by_any_period(const struct task *task)
     return result;
 }
 
+/* As in 0 < 1 - (1 - exp(-x)), where enclosures lose what is left. */
+static struct result prove_after_cancelling(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term margin = SUB(goal.claim->arg[1], goal.claim->arg[0]);
+    term simpler = margin->size <= LARGEST_CANCELLING ? simplified(goal.region, margin) : margin;
+    return simpler != margin &&
+                   region_shows(goal.region, compared(terms, goal.claim, terms->zero, simpler),
+                                BASE_PRECISION)
+               ? inconclusive(by(search, goal, RULE_ALGEBRA, TERMS(simpler)))
+               : NOT_APPLICABLE;
+}
+
 static bool is_inequation(const struct task *task)
 {
     return task->goal.claim->kind == TERM_UNEQUAL;
@@ -216,6 +229,7 @@ static bool suits_late_reduction(const struct task *task)
 /* For what branch and bound leaves open, at the task's point. */
 static const struct strategy exact_strategies[] = {
     {"identity", NULL, 0, .run = prove_identity},
+    {"cancellation", NULL, 0, .run = prove_after_cancelling},
     {"samples", NULL, 0, .run = refute_at_samples},
     {"scattered points", is_stated_in_several_variables, 0, .run = refute_at_scattered_points},
     {"linear combination", NULL, 0, .run = prove_linear},

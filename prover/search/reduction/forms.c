@@ -121,6 +121,34 @@ const struct proof *reduce_by_logarithms(struct reduction r, struct goal goal)
     return proof ? proof : by_function_of_parts(r, goal, is_exponential, RULE_LOGARITHMS);
 }
 
+/* Whether p has just two different products of exponentials, or two monomials; and its part for
+ * each. */
+static bool split_by_exponentials(struct algebra *algebra, struct polynomial p, term parts[2])
+{
+    struct terms *terms = algebra->terms;
+    term products[2] = {0};
+    struct polynomial sums[2] = {0};
+    for (size_t i = 0; i < p.count && p.count <= MOST_MONOMIALS; i++) {
+        term product = terms->one;
+        for (const struct factor *f = p.items[i].factors; f < p.items[i].factors + p.items[i].count;
+             f++) {
+            if (p.count > 2 && !is_exponential(*f) && f->atom->functions && f->atom->variables)
+                return false;
+            product = is_exponential(*f) ? MUL(product, POW(f->atom, f->exponent)) : product;
+        }
+        size_t at = p.count == 2 ? i : products[0] && products[0] != product;
+        if (products[at] && products[at] != product)
+            return false;
+        products[at] = product;
+        sums[at] = polynomial_add(algebra, sums[at], polynomial_item(p, i));
+    }
+    parts[0] = polynomial_term(algebra, sums[0]);
+    parts[1] = polynomial_term(algebra, sums[1]);
+    /* Against a plain polynomial, logarithms are a choice. */
+    return products[1] &&
+           (p.count == 2 || (products[0] != terms->one && products[1] != terms->one));
+}
+
 /* The logarithms take both sides apart, so nothing is lost. */
 const struct proof *reduce_by_logarithms_of_products(struct reduction r, struct goal goal)
 {
@@ -131,13 +159,13 @@ const struct proof *reduce_by_logarithms_of_products(struct reduction r, struct 
         return NULL;
     if (sides[0] != r.search->terms->zero && is_product(sides[0]) && is_product(sides[1]))
         return by_function_of_sides(r, goal, sides[0], sides[1], RULE_LOGARITHMS);
-    struct parts parts = parts_by(algebra, p, NULL);
-    return p.count == 2
-               ? by_function_of_sides(
-                     r, goal,
-                     simplified(goal.region, term_unary(r.search->terms, TERM_NEG, parts.without)),
-                     parts.with, RULE_LOGARITHMS)
-               : NULL;
+    term parts[2];
+    if (!split_by_exponentials(algebra, p, parts))
+        return NULL;
+    bool first = seems_nonnegative(r, goal.region, parts[0]);
+    return by_function_of_sides(
+        r, goal, simplified(goal.region, term_unary(r.search->terms, TERM_NEG, parts[first])),
+        parts[!first], RULE_LOGARITHMS);
 }
 
 const struct proof *reduce_by_squares(struct reduction r, struct goal goal)

@@ -6,6 +6,7 @@ search_sources += files(
   'factors.c',
   'forms.c',
   'gram.c',
+  'limit.c',
   'monotony.c',
   'positivity.c',
   'ratios.c',

@@ -232,6 +232,7 @@ static const struct {
     {"squares of the sides", reduce_by_squares, .choice = true},
     {"ranges made constant", reduce_on_a_box, .choice = true},
 
+    {"move to a limit", reduce_by_limit, .choice = true},
     {"standard estimate", reduce_by_estimate, .choice = true},
     {"summand dropped", reduce_by_dropping, .choice = true},
     {"function set apart", reduce_by_lone_function, .choice = true},

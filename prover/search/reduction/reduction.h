@@ -90,6 +90,9 @@ method reduce_by_factors, reduce_by_multiple_of_fact;
 /* positivity.c: polynomials in their atoms. */
 method reduce_by_coefficients, reduce_by_discriminant;
 
+/* limit.c */
+method reduce_by_limit;
+
 /* ratios.c */
 method reduce_by_ratios;
 
