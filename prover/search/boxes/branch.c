@@ -1,6 +1,5 @@
 /* Directs the units of a branch and bound, and draws their reports together. */
 #include "search/boxes/branch_unit.h"
-#include <stdlib.h>
 
 #include <math.h>
 #include <string.h>
@@ -176,12 +175,6 @@ void branching_run(struct search *search, struct branching *branching)
         take_next_unit(&state);
         report_progress(&state);
     }
-    if (getenv("SS") && state.builder.fuel > 5000)
-        fprintf(stderr, "[boxes %zu fuel %.0f settled %.3g cons %zu stages %zu %zu %zu %zu]\n",
-                state.sum.tested, state.builder.fuel, state.sum.settled,
-                branching->problem.constraint_count, worker->workspace.programs[0].count,
-                worker->workspace.programs[1].count, worker->workspace.programs[2].count,
-                worker->workspace.programs[4].count);
     const struct tree *tree = tree_builder_finish(&state.builder);
     if (state.sum.ended && !search->context.guessing)
         seek_counterexample(&state);

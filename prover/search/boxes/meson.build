@@ -7,5 +7,6 @@ search_sources += files(
   'critical.c',
   'descent.c',
   'polish.c',
+  'separable.c',
   'simplex.c',
 )

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+/* What the gaps count for regardless of their duals; how far a cut leans from the middle. */
+static const double unweighted_share = 0.1, towards_solution = 0.6;
+
 static double capped_width(struct span range)
 {
     return lesser(span_width(range), 1e30);
@@ -63,7 +66,7 @@ static double place_of_cut(struct span range, double x)
         return sinh((lo + hi) / 2);
     }
     double middle = range.lo / 2 + range.hi / 2;
-    return middle + 0.6 * (span_clamp(range, x) - middle);
+    return middle + towards_solution * (span_clamp(range, x) - middle);
 }
 
 uint32_t choose_cut(struct spatial *spatial, const struct box *box, double *value)
@@ -95,9 +98,10 @@ uint32_t choose_cut(struct spatial *spatial, const struct box *box, double *valu
             continue;
         double width = capped_width(box->ranges[c->z]);
         if (c->kind != RELATION_LINEAR)
-            scores[c->defined] += gaps[k] * spatial->relaxation.weights[k] / (weighted + 1e-300) +
-                                  0.3 * gaps[k] / (width + 1e-9 + gaps[k]) / (plain + 1e-300) +
-                                  1e-6 * width / (1 + width);
+            scores[c->defined] +=
+                gaps[k] * spatial->relaxation.weights[k] / (weighted + 1e-300) +
+                unweighted_share * gaps[k] / (width + 1e-9 + gaps[k]) / (plain + 1e-300) +
+                1e-6 * width / (1 + width);
         pass_down(spatial, box, c);
     }
     most = 0;

@@ -2,13 +2,15 @@
 #include "search/constraints/constraints.h"
 
 #include "search/boxes/critical.h"
+#include "search/boxes/separable.h"
 #include "search/constraints/spatial.h"
 #include "search/engine/constructs.h"
 #include "search/engine/ranges.h"
+#include "search/engine/strategies.h"
 
 #include <math.h>
 
-enum { FIRST_FUEL = 20000, FUEL_GROWTH = 8 };
+enum { FIRST_FUEL = 20000, FUEL_GROWTH = 8, LARGE_CLAIM = 40 };
 
 static bool is_usable(term fact)
 {
@@ -81,16 +83,17 @@ static struct result prove_by_relaxation(struct search *search, struct goal goal
     return inconclusive(draft_result(&draft));
 }
 
-/* Boxes alone do well with few variables and few constraints, unless one is an equation. */
-static bool is_well_constrained(struct search *search, const struct region *region, term t)
+/* Boxes alone do well with few variables and few constraints, unless one is an equation. They
+ * cannot keep a term off a value that points nearby approach. */
+static bool is_hard_for_boxes(struct search *search, const struct region *region, term p)
 {
     size_t weight = 0;
     for (size_t i = 0; i < region->fact_count; i++)
         if (is_usable(region->facts[i]) && !is_plain_bound(region->facts[i]))
             weight += region->facts[i]->kind == TERM_EQUAL ? 2 : 1;
-    /* Boxes cannot keep a term off a value that points nearby approach. */
-    return weight >= 2 &&
-           (t->kind == TERM_UNEQUAL || weight + linked_variables(search, region, t).count >= 6);
+    if (weight < 2 && region->variable_count <= MAX_AXES)
+        return false;
+    return p->kind == TERM_UNEQUAL || weight + linked_variables(search, region, p).count >= 6;
 }
 
 static bool suits_relaxation(const struct task *task)
@@ -99,7 +102,15 @@ static bool suits_relaxation(const struct task *task)
     return task->goal.region->variable_count >= 3 &&
            (p->kind == TERM_FALSE || (p->kind != TERM_EQUAL && term_is_comparison(p) &&
                                       is_usable(term_not(task->search->terms, p)))) &&
-           is_well_constrained(task->search, task->goal.region, p);
+           is_hard_for_boxes(task->search, task->goal.region, p);
+}
+
+/* Boxes have only natural enclosures for it, but their best forms for either side. */
+static bool is_large_inequation(const struct task *task)
+{
+    term p = task->goal.claim;
+    return p->kind == TERM_UNEQUAL && p->size > LARGE_CLAIM && !(p->kinds & HEAD_KINDS) &&
+           task->goal.region->variable_count >= 3;
 }
 
 static size_t equation_count(term p)
@@ -117,6 +128,8 @@ static bool is_system(const struct task *task)
 }
 
 static const struct strategy constraint_strategies[] = {
+    {"part by part", has_many_variables, 0, .run = prove_part_by_part},
+    {"one side", is_large_inequation, 0, .run = prove_one_side},
     {"linear relaxations", suits_relaxation, 0, .run = prove_by_relaxation},
     {"system of equations", is_system, 0, .run = prove_by_solution},
     {0},

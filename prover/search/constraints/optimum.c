@@ -3,11 +3,11 @@
 #include "search/constraints/constraints.h"
 
 #include "checker/exact/domain.h"
+#include "search/boxes/separable.h"
 #include "search/constraints/spatial.h"
 #include "search/engine/strategies.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { FIRST_FUEL = 30000, FUEL_GROWTH = 4, MOST_FREEDOM_IN_BOXES = 6 };
 
@@ -74,8 +74,6 @@ static struct proved_bounds prove_bounds(struct optimum *o, struct region *regio
         return (struct proved_bounds){0};
     const struct pin *point = spatial_point(&o->spatial);
     struct result somewhere = prove_near_solution(search, draft.premises[1], point);
-    if (getenv("SS"))
-        fprintf(stderr, "[witness %d]\n", !!somewhere.proof);
     suspect_add(search, point);
     if (!somewhere.proof)
         return (struct proved_bounds){0};
@@ -120,13 +118,13 @@ bool bound_under_constraints(struct search *search, struct region *region, term 
                              term tolerance, struct proved_bounds *bounds)
 {
     struct terms *terms = search->terms;
-    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS) ||
-        range_where(extremum->arg[0])->arg[0] == terms->truth)
+    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS))
         return false;
     struct optimum o = {search, open_ranges(search, region, extremum->arg[0]),
                         .maximum = extremum->kind == TERM_SUP};
-    if (!has_relations(o.inside.region) ||
-        o.inside.region->variable_count < region->variable_count + 2)
+    size_t count = o.inside.region->variable_count - region->variable_count;
+    if (count < 2 || (count <= MAX_AXES && !has_relations(o.inside.region)) ||
+        separable_minimum(search, o.inside.region, o.inside.claim))
         return false;
     term f = o.inside.claim;
     o.defined = domain_of(terms, f);

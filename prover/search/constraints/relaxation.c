@@ -8,18 +8,21 @@
 
 enum { FIRST_CUTS = 4, TANGENT_ROUNDS = 4 };
 
+/* The share of the gap that a round of tangents must close, for there to be another. */
+static const double least_progress = 0.1;
+
 void relaxation_init(struct relaxation *relaxation, struct model *model)
 {
     struct arena *arena = model->arena;
     size_t n = model->quantities;
     size_t rows = 0;
     for (size_t k = 0; k < model->count; k++)
-        rows += model->constraints[k].link ? FIRST_CUTS + TANGENT_ROUNDS : FIRST_CUTS;
+        rows += model->constraints[k].link ? FIRST_CUTS + TANGENT_ROUNDS + 1 : FIRST_CUTS;
     *relaxation = (struct relaxation){model,
                                       .cuts = ARENA_NEW(arena, struct cut, n + rows + 1),
                                       ARENA_NEW(arena, double, n),
                                       ARENA_NEW(arena, double, model->count),
-                                      ARENA_NEW(arena, struct weighted, n + 2),
+                                      .sum = ARENA_NEW(arena, struct weighted, n + 2),
                                       ARENA_NEW(arena, struct entry, n),
                                       ARENA_NEW(arena, double, n),
                                       ARENA_NEW(arena, double, n),
@@ -92,7 +95,8 @@ static bool add_lines(struct relaxation *relaxation, const struct box *box, size
                    2);
 }
 
-/* The chord, and the tangents at both ends and between them. */
+/* The chord, and the tangents at both ends. With that at the best point, the bound for a convex
+ * problem is exact. */
 static void add_function(struct relaxation *relaxation, const struct box *box, size_t k)
 {
     const struct constraint *c = &relaxation->model->constraints[k];
@@ -110,6 +114,10 @@ static void add_function(struct relaxation *relaxation, const struct box *box, s
     }
     add_lines(relaxation, box, k, (values[1] - values[0]) / span_width(x), x.lo / 2 + x.hi / 2,
               NULL);
+    double best = relaxation->best ? relaxation->best[c->x] : x.lo;
+    if (best > x.lo && best < x.hi &&
+        isfinite(model_function(relaxation->model, c, best, best, slopes)))
+        add_lines(relaxation, box, k, slopes[0], best, NULL);
 }
 
 static bool add_tangents(struct relaxation *relaxation, const struct box *box)
@@ -237,7 +245,7 @@ double relaxation_minimise(struct relaxation *relaxation, struct box *box)
         double before = value;
         value = objective ? -constraint_sum(objective, relaxation->program.point) : 0;
         if (end != PROGRAM_SOLVED || round == TANGENT_ROUNDS ||
-            value - before < 0.1 * (level - value) || !add_tangents(relaxation, box))
+            value - before < least_progress * (level - value) || !add_tangents(relaxation, box))
             break;
     }
     keep_solution(relaxation, box, end != PROGRAM_INFEASIBLE);

@@ -17,6 +17,7 @@ struct relaxation {
     struct cut *cuts; /* by the program's rows */
     /* Of the last minimisation: the point, and each relation's weight in the bound. */
     double *point, *weights;
+    const double *best; /* the quantities at the best point, or NULL */
     /* The sum at hand. */
     struct weighted *sum;
     struct entry *entries;

@@ -1,13 +1,15 @@
 #include "search/constraints/spatial.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_QUANTITIES = 1500, ROUNDS = 4, FIRST_ROUNDS = 12, MOST_BYTES = 300 << 20 };
+enum { MOST_QUANTITIES = 1500, ROUNDS = 2, FIRST_ROUNDS = 12, MOST_BYTES = 300 << 20 };
 
 /* Of all the work, with a best point and without. */
 static const double local_share = 0.2, first_local_share = 0.5;
+
+/* Of the extent, for another round on the same box. */
+static const double least_shrinking = 0.5;
 
 static void release_frontier(void *frontier)
 {
@@ -40,6 +42,7 @@ bool spatial_init(struct spatial *spatial, struct search *search, struct term_li
     local_search_init(&spatial->local, model);
     spatial->point = ARENA_NEW(arena, double, model->variable_count);
     spatial->start = ARENA_NEW(arena, double, model->variable_count);
+    spatial->values = ARENA_NEW(arena, double, model->quantities);
     spatial->scores = ARENA_NEW(arena, double, model->quantities);
     arena_defer(arena, release_frontier, &spatial->open);
     frontier_push(&spatial->open, (struct frontier_item){-HUGE_VAL, new_box(spatial)});
@@ -74,12 +77,16 @@ static bool search_locally(struct spatial *spatial, const struct box *box, doubl
     bool gains = spatial->best - value > spatial->slack / 8;
     spatial->best = value;
     memcpy(spatial->point, spatial->start, model->variable_count * sizeof(double));
+    for (size_t i = 0; i < model->variable_count; i++)
+        spatial->values[model->variables[i]] = spatial->point[i];
+    spatial->relaxation.best =
+        model_evaluate(model, spatial->values, NULL) ? spatial->values : NULL;
     if (spatial->slack > 0)
         model_set_level(model, spatial->level = value - spatial->slack);
     return gains;
 }
 
-/* The logarithm of the volume that the variables of nonlinear terms span, for each of them. */
+/* The mean logarithm of the widths of the variables in nonlinear terms. */
 static double extent(const struct model *model, const struct box *box)
 {
     double sum = 0;
@@ -132,7 +139,7 @@ static double narrow(struct spatial *spatial, struct box *box)
             break;
         propagate(&spatial->propagator, box, last->next);
         news = NULL;
-        if (box_is_empty(box) || (!gained && extent(model, box) > before - 0.25))
+        if (box_is_empty(box) || (!gained && extent(model, box) > before - least_shrinking))
             break;
     }
     return bound;
@@ -148,16 +155,6 @@ static void visit(struct spatial *spatial, struct frontier_item item)
     }
     double value = 0;
     uint32_t quantity = choose_cut(spatial, &spatial->boxes[item.number], &value);
-    if (getenv("SD") && spatial->visited < (size_t)atoi(getenv("SD"))) {
-        fprintf(stderr, "%zu bound %.9g best %.9g cut %u at %g:", spatial->visited, bound,
-                spatial->best, quantity, value);
-        for (size_t i = 0; i < model->variable_count; i++)
-            fprintf(stderr, " %u[%.5g,%.5g]%.5g", model->variables[i],
-                    spatial->boxes[item.number].ranges[model->variables[i]].lo,
-                    spatial->boxes[item.number].ranges[model->variables[i]].hi,
-                    spatial->relaxation.point[model->variables[i]]);
-        fprintf(stderr, "\n");
-    }
     if (quantity == NO_QUANTITY) {
         spatial->is_stuck = true;
         return;
@@ -178,12 +175,6 @@ enum spatial_end spatial_run(struct spatial *spatial, double fuel)
         visit(spatial, frontier_pop(&spatial->open));
         spatial->is_stuck |= arena_bytes_held() > MOST_BYTES;
     }
-    if (getenv("SS"))
-        fprintf(stderr,
-                "[N %zu n %zu nodes %zu open %zu fuel %.0f local %.0f best %.9g stuck %d]\n",
-                model->quantities, model->variable_count, spatial->visited,
-                frontier_count(&spatial->open), model->fuel, spatial->local_fuel, spatial->best,
-                spatial->is_stuck);
     spend(spatial->search, model->fuel - start);
     return has_found_point(spatial)         ? SPATIAL_POINT
            : spatial->is_stuck              ? SPATIAL_STUCK

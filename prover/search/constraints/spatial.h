@@ -27,7 +27,7 @@ struct spatial {
     struct frontier open;
     struct box *boxes;
     size_t box_count, *spare, spare_count, most_spare, visited;
-    double *start, *scores;
+    double *start, *values, *scores;
     double local_fuel;
     bool is_stuck;
 };

@@ -4,6 +4,7 @@
 #include "checker/exact/expand.h"
 #include "checker/kernel/theorems.h"
 #include "search/boxes/polish.h"
+#include "search/boxes/separable.h"
 #include "search/constraints/constraints.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
@@ -111,6 +112,12 @@ static bool locate(struct search *search, struct optimum *o, double tolerance, l
 {
     struct terms *terms = search->terms;
     struct branching *b = &o->branching;
+    o->point = separable_minimum(search, o->inside.region, o->maximum ? NEG(o->f) : o->f);
+    if (o->point && !start) {
+        b->end = BRANCH_SPENT;
+        return true;
+    }
+    o->point = NULL;
     o->constant = !start_optimising(search, b, o->inside.region, o->f, o->maximum, 0.7 * tolerance);
     if (o->constant)
         return !o->f->variables;
