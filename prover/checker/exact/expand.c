@@ -118,20 +118,28 @@ term expand_exactly(struct terms *terms, term t, long limit)
     return t->kinds & QUANTIFIERS ? t : expand_ranges(terms, t, limit);
 }
 
-term expand_definitions(struct terms *terms, term t)
+term expand_each(struct terms *terms, term t, const struct replacement *how)
 {
-    if (!(t->kinds & TERM_BIT(TERM_NAMED)) || terms->exhausted)
+    if (!(t->kinds & TERM_BIT(how->kind)) || terms->exhausted)
         return t;
-    term image = terms_recall(terms, t, MEMO_UNFOLDED);
+    term image = terms_recall(terms, t, how->memo);
     if (image)
         return image;
     term arg[3] = {0};
     for (unsigned i = 0; i < t->arity; i++)
-        arg[i] = expand_definitions(terms, t->arg[i]);
-    image = t->kind == TERM_NAMED
-                ? definition_at(terms, terms->document->definitions[t->index], arg[0])
-                : term_remake(terms, t, arg);
-    return terms_remember(terms, t, MEMO_UNFOLDED, image);
+        arg[i] = expand_each(terms, t->arg[i], how);
+    image = (t->kind == how->kind ? how->remake : term_remake)(terms, t, arg);
+    return terms_remember(terms, t, how->memo, image);
+}
+
+static term body_at(struct terms *terms, term named, const term *arg)
+{
+    return definition_at(terms, terms->document->definitions[named->index], arg[0]);
+}
+
+term expand_definitions(struct terms *terms, term t)
+{
+    return expand_each(terms, t, &(struct replacement){TERM_NAMED, MEMO_UNFOLDED, body_at});
 }
 
 term expand_binomial(struct terms *terms, term t)

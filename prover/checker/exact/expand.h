@@ -10,6 +10,14 @@ term expand_ranges(struct terms *terms, term t, long limit);
 /* Likewise, with a value exactly where t has one. So it is t itself if t has a quantifier. */
 term expand_exactly(struct terms *terms, term t, long limit);
 
+struct replacement {
+    enum term_kind kind;
+    uint64_t memo; /* a tag of its own */
+    term (*remake)(struct terms *terms, term model, const term *arg);
+};
+/* t with each subterm of that kind remade, from the leaves up. */
+term expand_each(struct terms *terms, term t, const struct replacement *how);
+
 /* The same term with the bodies of its definitions in their places. */
 term expand_definitions(struct terms *terms, term t);
 /* The value of binomial(x, k), where it has one, by simpler operations. */

@@ -145,36 +145,32 @@ static struct polynomial gamma_form(struct algebra *algebra, struct polynomial p
     return polynomial_atom(algebra, CALL(GAMMA, x));
 }
 
-/* Likewise psi_n(x + 1) = psi_n(x) + (-1)^n n!/x^(n + 1) makes the constant part positive. */
+/* Likewise psi_n(x + 1) = psi_n(x) + (-1)^n n!/x^(n + 1). */
 static struct polynomial polygamma_form(struct algebra *algebra, term n, struct polynomial p)
 {
     struct terms *terms = algebra->terms;
     term x = polynomial_term(algebra, p);
     term next = ADD(n, terms->one);
+    term lower = SUB(x, terms->one);
     long size = 0;
     if (!term_to_long(APPLY(FLOOR, NEG(polynomial_coefficient(algebra, p, NULL))), &size) ||
-        size < 0 || size > LONGEST_GAMMA_SHIFT)
+        size == -1 || labs(size) > LONGEST_GAMMA_SHIFT ||
+        (size < 0 && normal_signs(algebra, normal_form(algebra, lower)) & MAY_BE_ZERO))
         return polynomial_atom(algebra, term_call(terms, FUNCTION(POLYGAMMA), n, x));
-    term step = DIV(MUL(POW(NUMBER(-1), n), CALL(GAMMA, next)), POW(x, next));
-    return normal_form(algebra,
-                       SUB(term_call(terms, FUNCTION(POLYGAMMA), n, ADD(x, terms->one)), step));
+    term step = DIV(MUL(POW(NUMBER(-1), n), CALL(GAMMA, next)), POW(size < 0 ? lower : x, next));
+    term other = term_call(terms, FUNCTION(POLYGAMMA), n, size < 0 ? lower : ADD(x, terms->one));
+    return normal_form(algebra, size < 0 ? ADD(other, step) : SUB(other, step));
 }
 
-/* t with every range called "t", so that the names of bound variables do not matter. */
+static term range_called_t(struct terms *terms, term range, const term *arg)
+{
+    return term_range(terms, "t", range->flags, arg[0], arg[1], arg[2]);
+}
+
+/* So that the names of bound variables do not matter. */
 static term nameless(struct terms *terms, term t)
 {
-    if (!(t->kinds & TERM_BIT(TERM_RANGE)))
-        return t;
-    term known = terms_recall(terms, t, MEMO_NAMELESS);
-    if (known)
-        return known;
-    term arg[3] = {0};
-    for (unsigned i = 0; i < t->arity; i++)
-        arg[i] = nameless(terms, t->arg[i]);
-    return terms_remember(terms, t, MEMO_NAMELESS,
-                          t->kind == TERM_RANGE
-                              ? term_range(terms, "t", t->flags, arg[0], arg[1], arg[2])
-                              : term_remake(terms, t, arg));
+    return expand_each(terms, t, &(struct replacement){TERM_RANGE, MEMO_NAMELESS, range_called_t});
 }
 
 static struct polynomial conditional_form(struct algebra *algebra, term t)

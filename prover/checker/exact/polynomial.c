@@ -77,17 +77,21 @@ static size_t gather(struct algebra *algebra, struct factor *factors, size_t cou
     return kept;
 }
 
-/* Takes from f the whole power that is a plain polynomial: 2^(3/2) gives 2, |u|^3 gives u^2. */
+/* Takes from f the whole power that is a plain polynomial: 2^(3/2) gives 2, |u|^3 gives u^2,
+ * and ((-1)^n)^3 gives 1. */
 static bool take_whole_power(struct algebra *algebra, struct factor *f, struct polynomial *taken)
 {
     struct terms *terms = algebra->terms;
     const struct polynomial *base = base_polynomial(algebra, f->atom);
-    if (!base && f->atom->kind != TERM_NUMBER && f->atom->kind != TERM_ABS)
+    bool is_sign = f->atom->kind == TERM_POW && f->atom->arg[0] == NUMBER(-1);
+    if (!base && !is_sign && f->atom->kind != TERM_NUMBER && f->atom->kind != TERM_ABS)
         return false;
     term whole = APPLY(FLOOR, f->exponent);
-    if (f->atom->kind == TERM_ABS)
+    if (f->atom->kind == TERM_ABS || is_sign)
         whole = MUL(NUMBER(2), APPLY(FLOOR, DIV(whole, NUMBER(2))));
-    if (f->atom->kind == TERM_NUMBER)
+    if (is_sign)
+        *taken = polynomial_constant(algebra, terms->one);
+    else if (f->atom->kind == TERM_NUMBER)
         *taken = polynomial_constant(algebra, exactly(algebra, TERM_POW, f->atom, whole));
     else if (literal_sign(whole) > 0)
         *taken = polynomial_natural_power(

@@ -232,19 +232,23 @@ struct polynomial polynomial_raise(struct algebra *algebra, struct polynomial ba
             algebra, sign,
             polynomial_exp(algebra, polynomial_multiply(algebra, exponent, logarithm)));
     }
-    /* b^(y + n) = b^y b^n for an integer n and b != 0; (-1)^y ignores even parts of y. */
+    /* b^(y + n) = b^y b^n for an integer n and b != 0. Here a negative b is -1, whose powers need
+     * an integer exponent, and depend only on the parity of each of its integer parts. */
     term shift = signs & MAY_BE_ZERO
                      ? terms->zero
                      : APPLY(FLOOR, polynomial_coefficient(algebra, exponent, NULL));
     exponent = polynomial_subtract(algebra, exponent, polynomial_constant(algebra, shift));
     struct polynomial kept = {0};
+    struct polynomial whole = polynomial_power(algebra, base, shift);
     for (size_t i = 0; i < exponent.count; i++) {
         struct polynomial part = polynomial_item(exponent, i);
-        if (signs != MAY_BE_NEGATIVE ||
-            !polynomial_term(algebra, polynomial_scale(algebra, part, FRACTION(1, 2)))->integer)
+        term unit = polynomial_term(algebra, polynomial_monic(algebra, part));
+        if (signs != MAY_BE_NEGATIVE || !unit->integer || !part.items->coefficient->integer)
             kept = polynomial_add(algebra, kept, part);
+        else if (is_odd(part.items->coefficient))
+            whole = polynomial_multiply(algebra, whole,
+                                        polynomial_atom(algebra, POW(NUMBER(-1), unit)));
     }
     term atom = POW(polynomial_term(algebra, base), polynomial_term(algebra, kept));
-    return polynomial_multiply(algebra, polynomial_atom(algebra, atom),
-                               polynomial_power(algebra, base, shift));
+    return polynomial_multiply(algebra, polynomial_atom(algebra, atom), whole);
 }

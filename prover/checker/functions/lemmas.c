@@ -86,8 +86,11 @@ const struct lemma lemma_table[] = {
     /* Identities. */
     {"sine_zeros", "forall n in -oo..oo: sin(pi*n) = 0"},
     {"cosine_extrema", "forall n in -oo..oo: cos(pi*n) = (-1)^n"},
+    {"cosine_one", "forall x in (-2*pi, 2*pi) where cos(x) = 1: 0 = x"},
     {"reflection", X " where floor(x) != x: gamma(x)*gamma(1 - x) = pi/sin(pi*x)"},
     {"duplication", POSITIVE ": gamma(x)*gamma(x + 1/2) = 2^(1 - 2*x)*sqrt(pi)*gamma(2*x)"},
+    {"digamma_reflection", X " where floor(x) != x: digamma(1 - x) - digamma(x) = pi*cot(pi*x)"},
+    {"digamma_duplication", POSITIVE ": digamma(x) + digamma(x + 1/2) = 2*digamma(2*x) - 2*log(2)"},
     {"digamma_half", "digamma(1/2) = digamma(1) - 2*log(2)"},
         {"digamma_thirds", "digamma(1/3) = digamma(1) - pi/sqrt(12) - 3/2*log(3) and "
         "digamma(2/3) = digamma(1) + pi/sqrt(12) - 3/2*log(3)"},

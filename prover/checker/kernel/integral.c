@@ -107,19 +107,22 @@ static term nonnegative(struct terms *terms, term ranges)
 }
 
 /* An integral over several ranges is the iterated one, if it has a value (Fubini, argument 0) or
- * if it is of a function that is not negative (Tonelli, argument 1). */
+ * if it is of a function that is not negative (Tonelli, argument 1). A sum is iterated by its
+ * definition. */
 bool rule_iterate(struct application *step)
 {
     struct terms *terms = step->terms;
     term t = step->arg[0];
-    if (t->kind != TERM_INTEGRAL || is_single(t, INTEGRALS))
-        return refuse(step, "the term is not an integral over several ranges");
+    if (!(TERM_BIT(t->kind) & TOTALS) || is_single(t, TOTALS))
+        return refuse(step, "the term is not an integral or sum over several ranges");
     term range = t->arg[0];
     term arg[] = {range->arg[0], range->arg[1],
-                  WHERE(terms->truth, APPLY(INTEGRAL, range->arg[2]))};
-    return require(step,
-                   natural_argument(step, 1) ? nonnegative(terms, range) : domain_of(terms, t)) &&
-           require_replaced(step, t, APPLY(INTEGRAL, term_remake(terms, range, arg)));
+                  WHERE(terms->truth, term_unary(terms, t->kind, range->arg[2]))};
+    term need = t->kind == TERM_SUM         ? terms->truth
+                : natural_argument(step, 1) ? nonnegative(terms, range)
+                                            : domain_of(terms, t);
+    return require(step, need) &&
+           require_replaced(step, t, term_unary(terms, t->kind, term_remake(terms, range, arg)));
 }
 
 static term shifted_end(struct terms *terms, term end, term origin, term scale)

@@ -1,0 +1,8 @@
+search_sources += files(
+  'angles.c',
+  'equation.c',
+  'factored.c',
+  'inverses.c',
+  'relations.c',
+  'signs.c',
+)

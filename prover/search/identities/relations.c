@@ -1,0 +1,200 @@
+/* Removes an unknown from an equation by another equation: a fact, or a relation of gamma. */
+#include "search/identities/equation.h"
+
+#include "checker/exact/normal.h"
+#include "checker/exact/power.h"
+#include "search/engine/strategies.h"
+#include "search/logic/instances.h"
+
+enum { LARGEST_FACT = 400, MOST_DIVISIONS = 40 };
+
+/* high * atom^degree + low */
+struct leading {
+    term degree;
+    struct polynomial high, low;
+};
+
+static struct leading split_at(const struct equation *e, struct polynomial p, term atom,
+                               term degree)
+{
+    struct terms *terms = e->terms;
+    struct leading parts = {.degree = degree};
+    struct factor inverse = {atom, NEG(degree)};
+    struct monomial divisor = {terms->one, 1, &inverse};
+    for (size_t i = 0; i < p.count; i++) {
+        bool high = AT_MOST(degree, exponent_in(terms, &p.items[i], atom)) == terms->truth;
+        struct polynomial *part = high ? &parts.high : &parts.low;
+        *part = polynomial_add(e->algebra, *part, polynomial_item(p, i));
+    }
+    parts.high = polynomial_multiply(e->algebra, parts.high, (struct polynomial){1, &divisor});
+    return parts;
+}
+
+static struct leading leading_part(const struct equation *fact, term atom)
+{
+    struct terms *terms = fact->terms;
+    term degree = terms->zero;
+    for (size_t i = 0; i < fact->numerator.count; i++)
+        degree = term_binary(terms, TERM_MAX, degree,
+                             exponent_in(terms, &fact->numerator.items[i], atom));
+    return degree == terms->zero ? (struct leading){.degree = degree}
+                                 : split_at(fact, fact->numerator, atom, degree);
+}
+
+static bool is_relation(term fact)
+{
+    return fact->kind == TERM_EQUAL && fact->size < LARGEST_FACT;
+}
+
+static struct result by_value_of(const struct equation *fact, struct goal goal, term x)
+{
+    struct terms *terms = fact->terms;
+    struct leading f = leading_part(fact, x);
+    if (f.degree != terms->one)
+        return NOT_APPLICABLE;
+    term slope = polynomial_term(fact->algebra, f.high);
+    term value = simplified(goal.region, DIV(NEG(polynomial_term(fact->algebra, f.low)), slope));
+    if (term_contains(value, x) || term_contains(slope, x) || (x->integer && !value->integer))
+        return NOT_APPLICABLE;
+    struct script solved = script_for(fact->search, goal_of(goal.region, EQUAL(x, value)));
+    struct result equal =
+        by_multiples(&solved, &fact->goal.claim, TERMS(DIV(NUMBER(-1), MUL(slope, fact->content))));
+    if (!equal.proof)
+        return NOT_APPLICABLE;
+    struct script script = script_for(fact->search, goal);
+    struct draft draft = draft_step(fact->search, goal, RULE_REWRITE, TERMS(x, value));
+    draft_give(&draft, equal);
+    return script_append(&script, &draft) ? by_laws(&script) : NOT_APPLICABLE;
+}
+
+struct result prove_by_solved_fact(struct search *search, struct goal goal)
+{
+    struct result result = NOT_APPLICABLE;
+    const struct region *region = goal.region;
+    for (size_t i = 0; i < region->fact_count && result.kind == RESULT_NOT_APPLICABLE; i++) {
+        if (!is_relation(region->facts[i]))
+            continue;
+        struct equation fact = equation_read(search, goal_of(goal.region, region->facts[i]));
+        for (size_t j = region->variable_count; j-- > 0 && result.kind == RESULT_NOT_APPLICABLE;)
+            if (term_contains(goal.claim, region->variables[j]))
+                result = by_value_of(&fact, goal, region->variables[j]);
+    }
+    return result;
+}
+
+/* Divides the margin by the fact's, as polynomials in the atom. The remainder is proved without the
+ * fact if that is not among the goal's own. */
+static struct result by_remainder(const struct equation *e, const struct equation *fact, term atom)
+{
+    struct terms *terms = e->terms;
+    struct algebra *algebra = e->algebra;
+    struct leading f = leading_part(fact, atom);
+    if (f.degree == terms->zero)
+        return NOT_APPLICABLE;
+    struct polynomial quotient = {0};
+    struct polynomial rest = e->numerator;
+    for (unsigned turn = 0; turn < MOST_DIVISIONS && !algebra->overflow; turn++) {
+        struct leading r = split_at(e, rest, atom, f.degree);
+        if (!r.high.count)
+            break;
+        struct polynomial step = polynomial_divide(algebra, r.high, f.high);
+        quotient = polynomial_add(algebra, quotient, step);
+        rest = polynomial_subtract(algebra, r.low, polynomial_multiply(algebra, step, f.low));
+    }
+    bool divided = quotient.count && !algebra->overflow;
+    algebra->overflow = false;
+    if (!divided)
+        return NOT_APPLICABLE;
+    term facts[] = {fact->goal.claim, EQUAL(terms->zero, polynomial_term(algebra, rest))};
+    term factors[] = {DIV(MUL(e->content, polynomial_term(algebra, quotient)), fact->content),
+                      e->content};
+    struct script script =
+        script_for(e->search, goal_of(region_assume(e->goal.region, facts[0]), e->goal.claim));
+    if (!term_is_comparison(facts[1]))
+        return by_multiples(&script, facts, factors, 1);
+    struct result zero = prove_by_laws(e->search, goal_of(e->goal.region, facts[1]));
+    return script_have(&script, facts[1], zero) ? by_multiples(&script, facts, factors, 2)
+                                                : (struct result){RESULT_STUCK, NULL, NULL};
+}
+
+/* Always the same atom of a fact, so that no step undoes another: the largest, and of those one
+ * that stands alone in its monomial. */
+static term leading_atom(const struct equation *fact)
+{
+    term best = NULL;
+    size_t company = 0;
+    for (size_t i = 0; i < fact->numerator.count; i++) {
+        const struct monomial *m = &fact->numerator.items[i];
+        for (size_t j = 0; j < m->count; j++) {
+            term atom = m->factors[j].atom;
+            if (atom->variables &&
+                (!best || m->count < company || (m->count == company && atom->size > best->size)))
+                best = atom, company = m->count;
+        }
+    }
+    return best;
+}
+
+struct result prove_by_reducing_fact(struct search *search, struct goal goal)
+{
+    struct equation e = equation_read(search, goal);
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = goal.region->fact_count; i-- > 0 && result.kind == RESULT_NOT_APPLICABLE;) {
+        if (!is_relation(goal.region->facts[i]))
+            continue;
+        struct equation fact = equation_read(search, goal_of(goal.region, goal.region->facts[i]));
+        term atom = leading_atom(&fact);
+        result = atom ? by_remainder(&e, &fact, atom) : result;
+    }
+    return result;
+}
+
+static struct result by_row(const struct equation *e, const char *name, term x, term atom)
+{
+    struct instance row;
+    if (!classical_instance(e->search, e->goal, name, TERMS(simplified(e->goal.region, x)), &row))
+        return NOT_APPLICABLE;
+    struct equation fact = equation_read(e->search, goal_of(e->goal.region, row.fact));
+    return from_instance(e->search, e->goal, &row, by_remainder(e, &fact, atom));
+}
+
+static bool is_whole(const struct equation *e, term t)
+{
+    long n = 0;
+    return term_to_long(simplified(e->goal.region, t), &n);
+}
+
+/* Removes t, given another call u of its function. */
+static struct result by_pair(const struct equation *e, term t, term u)
+{
+    struct terms *terms = e->terms;
+    bool gamma = CALLS(t, GAMMA);
+    const char *duplication = gamma ? "duplication" : "digamma_duplication";
+    term a = t->arg[!gamma];
+    term b = u->arg[!gamma];
+    if (t != u && is_whole(e, ADD(a, b)))
+        return by_row(e, gamma ? "reflection" : "digamma_reflection", a, t);
+    if (a->kind != TERM_NUMBER)
+        return is_whole(e, SUB(a, MUL(NUMBER(2), b))) ? by_row(e, duplication, DIV(a, NUMBER(2)), t)
+                                                      : NOT_APPLICABLE;
+    /* Of a fraction with twice an odd denominator, its double and its half turn have odd ones. */
+    return t == u && mpz_fdiv_ui(mpq_denref(a->number), 4) == 2 ? by_row(e, duplication, a, t)
+                                                                : NOT_APPLICABLE;
+}
+
+struct result prove_by_gamma_relations(struct search *search, struct goal goal)
+{
+    struct equation e = equation_read(search, goal);
+    struct term_list calls = subterms(search, e.margin, TERM_BIT(TERM_CALL));
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = 0; i < calls.count; i++) {
+        term t = calls.items[i];
+        if (!CALLS(t, GAMMA) && !(CALLS(t, POLYGAMMA) && t->arg[0] == e.terms->zero))
+            continue;
+        for (size_t j = 0; j < calls.count && result.kind == RESULT_NOT_APPLICABLE; j++)
+            if (calls.items[j]->function == t->function &&
+                (t->arity == 1 || calls.items[j]->arg[0] == t->arg[0]))
+                result = by_pair(&e, t, calls.items[j]);
+    }
+    return result;
+}
