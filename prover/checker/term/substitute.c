@@ -21,8 +21,13 @@ static term walk_into(struct walk *walk, term t, uint32_t binders)
     if (image)
         return image;
     term arg[3] = {0};
-    for (unsigned i = 0; i < t->arity; i++)
-        arg[i] = walk_into(walk, t->arg[i], binders + (t->kind == TERM_RANGE && i == 2));
+    for (unsigned i = 0; i < t->arity; i++) {
+        /* A branch that folding will drop is left alone, so a row of a table costs its depth. */
+        bool dropped = t->kind == TERM_IF && i &&
+                       arg[0] == (i == 1 ? walk->terms->falsity : walk->terms->truth);
+        arg[i] = dropped ? t->arg[i]
+                         : walk_into(walk, t->arg[i], binders + (t->kind == TERM_RANGE && i == 2));
+    }
     image = term_remake(walk->terms, t, arg);
     table_put(&walk->done, t, binders, (union table_value){.pointer = image});
     return image;
