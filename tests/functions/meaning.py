@@ -32,12 +32,16 @@ def end_of(end: Term, place: Place, bound: Bound) -> Number:
     return -mp.inf if end == ['neg', ['oo']] else value(end, place, bound)
 
 
-def series(f: Oracle, lo: Number, hi: Number) -> Number:
+def series(f: Oracle, lo: Number, hi: Number, is_fourier: bool = False) -> Number:
     if mp.isinf(lo):
         return series(f, 0, hi) + series(lambda k: f(-k), 1, mp.inf)
     if mp.isfinite(hi):
         return mp.fsum(f(mp.mpf(k)) for k in range(int(mp.ceil(lo)), int(mp.floor(hi)) + 1))
     head = series(f, lo, 299)
+    if is_fourier:
+        # A smooth cut-off errs by less than any power of the number of waves that it spans.
+        return head + mp.fsum(f(mp.mpf(k)) * mp.erfc((k - 600) / mp.mpf(50)) / 2
+                              for k in range(300, 900))
     if abs(f(mp.mpf(299))) <= 1e-15 * abs(head):
         return head
     if f(mp.mpf(300)) * f(mp.mpf(301)) < 0:
@@ -71,7 +75,7 @@ def head_value(kind: str, ranged: Term, place: Place, bound: Bound) -> Number:
     def f(t: Number) -> Number:
         return 0 if kind == 'integral' and t in (lo, hi) else value(body, place, (t, *bound))
     if kind == 'sum':
-        return series(f, lo, hi)
+        return series(f, lo, hi, "'sin'" in str(body) or "'cos'" in str(body))
     return mp.quad(f, [lo, *(t for t in (-8, -2, 0, 2, 8) if lo < t < hi), hi])
 
 

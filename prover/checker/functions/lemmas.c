@@ -8,6 +8,9 @@
 #define R01 ": exists r in [0, 1]: "
 #define R11 ": exists r in [-1, 1]: "
 #define BERNOULLI(n) "sum(k in 0.." n ": sum(j in 0..k: (-1)^j*binomial(k, j)*j^(" n "))/(k + 1))"
+#define TURN "forall x in (0, 2*pi): sum(k in 1..oo: "
+#define HALF_TURN "forall x in (0, pi): sum(k in 0..oo: "
+#define DAMPED "forall r in (-1, 1), x in (-oo, oo): sum(k in 1..oo: r^k*"
 #define WALD(p)                                                                                    \
     "forall a in (0, oo), b in (0, oo): integral(t in (0, oo): t^(" p ")*exp(-a*t - b/t)) = "
 #define POISSON_SUM "sum(i in 0..m: x^i/factorial(i))"
@@ -43,6 +46,34 @@ const struct lemma lemma_table[] = {
     {"Si_series", X ": sum(k in 0..oo: (-1)^k*x^(2*k + 1)/(factorial(2*k + 1)*(2*k + 1))) = Si(x)"},
     {"Ei_series", X " where x != 0: "
         "sum(k in 1..oo: x^k/(k*factorial(k))) = Ei(x) - euler_gamma - log(abs(x))"},
+    {"central_binomial_series", "forall x in (-1/4, 1/4): sum(k in 0..oo: binomial(2*k, k)*x^k) = 1/sqrt(1 - 4*x)"},
+    {"catalan_series", "forall x in (-1/4, 1/4): "
+        "sum(k in 0..oo: binomial(2*k, k)/(k + 1)*x^k) = 2/(1 + sqrt(1 - 4*x))"},
+    {"arcsine_series", "forall x in (-1/2, 1/2): "
+        "sum(k in 0..oo: binomial(2*k, k)/(2*k + 1)*x^(2*k + 1)) = asin(2*x)/2"},
+    {"arcsine_square_series", "forall x in (-2, 2): "
+        "sum(k in 1..oo: x^(2*k)/(k^2*binomial(2*k, k))) = 2*asin(x/2)^2"},
+    {"arcsine_quotient_series", "forall x in (-2, 2): "
+        "sum(k in 0..oo: x^(2*k + 1)/((2*k + 1)*binomial(2*k, k))) = 4*asin(x/2)/sqrt(4 - x^2)"},
+    {"asinh_quotient_series", "forall x in (-2, 2): "
+        "sum(k in 0..oo: (-1)^k*x^(2*k + 1)/((2*k + 1)*binomial(2*k, k))) = 4*asinh(x/2)/sqrt(4 + x^2)"},
+    {"negative_binomial_series", "forall x in (-1, 1), a in (0, oo): "
+        "sum(k in 0..oo: gamma(k + a)/factorial(k)*x^k) = gamma(a)/(1 - x)^a"},
+    {"besseli_series", POSITIVE ", a in (0, oo): "
+        "sum(k in 0..oo: x^(2*k)/(factorial(k)*gamma(k + a))) = x^(1 - a)*besseli(a - 1, 2*x)"},
+    {"besselj_series", POSITIVE ", a in (0, oo): "
+        "sum(k in 0..oo: (-1)^k*x^(2*k)/(factorial(k)*gamma(k + a))) = x^(1 - a)*besselj(a - 1, 2*x)"},
+    {"eta_series", "forall s in (0, oo) where s != 1: sum(k in 1..oo: (-1)^k/k^s) = (2^(1 - s) - 1)*zeta(s)"},
+    {"sawtooth_series", TURN "sin(k*x)/k) = (pi - x)/2"},
+    {"log_sine_series", TURN "cos(k*x)/k) = -log(2*sin(x/2))"},
+    {"parabola_series", TURN "cos(k*x)/k^2) = pi^2/6 - pi*x/2 + x^2/4"},
+    {"cubic_series", TURN "sin(k*x)/k^3) = x*(pi - x)*(2*pi - x)/12"},
+    {"square_wave_series", HALF_TURN "sin((2*k + 1)*x)/(2*k + 1)) = pi/4"},
+    {"log_tangent_series", HALF_TURN "cos((2*k + 1)*x)/(2*k + 1)) = -log(tan(x/2))/2"},
+    {"triangle_wave_series", HALF_TURN "cos((2*k + 1)*x)/(2*k + 1)^2) = pi*(pi - 2*x)/8"},
+    {"odd_cubic_series", HALF_TURN "sin((2*k + 1)*x)/(2*k + 1)^3) = pi*x*(pi - x)/8"},
+    {"damped_sine_series", DAMPED "sin(k*x)/k) = atan(r*sin(x)/(1 - r*cos(x)))"},
+    {"damped_cosine_series", DAMPED "cos(k*x)/k) = -log(1 - 2*r*cos(x) + r^2)/2"},
     {"binomial_mean", X ", y in (-oo, oo), n in 0..oo where x != 0: "
         "sum(k in 0..n: binomial(n, k)*x^k*y^(n - k)/(k + 1)) = ((x + y)^(n + 1) - y^(n + 1))/((n + 1)*x)"},
     {"digamma_series", POSITIVE ", y in (0, oo): "

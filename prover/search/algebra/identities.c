@@ -2,13 +2,12 @@
 #include "search/engine/strategies.h"
 
 #include "checker/exact/normal.h"
+#include "search/identities/equation.h"
 #include "search/logic/instances.h"
-#include "search/sequences/script.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_MULTIPLE = 32, MOST_CALLS = 8, ARGUMENT_FUEL = 10 };
+enum { MOST_CALLS = 8, ARGUMENT_FUEL = 10 };
 
 static struct result with_equal(struct search *search, struct goal goal, term t, term u,
                                 struct result equation)
@@ -80,19 +79,6 @@ struct result prove_by_half_turns(struct search *search, struct goal goal)
     return NOT_APPLICABLE;
 }
 
-/* The sine or cosine of n a, as a polynomial in those of a. */
-static term multiple_angle(struct terms *terms, term a, long n, bool sine)
-{
-    term s = CALL(SIN, a);
-    term c = CALL(COS, a);
-    term sum = terms->zero;
-    for (long k = sine; k <= n; k += 2)
-        sum = ADD(sum, MUL(MUL(NUMBER(k / 2 % 2 ? -1 : 1),
-                               term_binary(terms, TERM_BINOMIAL, NUMBER(n), NUMBER(k))),
-                           MUL(POW(s, NUMBER(k)), POW(c, NUMBER(n - k)))));
-    return sum;
-}
-
 /* The normal form knows the sine and cosine of such an angle, though not of its multiples. */
 static term inverse_angle_in(struct search *search, term t)
 {
@@ -106,27 +92,14 @@ static term inverse_angle_in(struct search *search, term t)
 
 struct result prove_by_multiple_angles(struct search *search, struct goal goal)
 {
-    struct terms *terms = search->terms;
     struct term_list calls = calls_of(search, goal.claim);
     for (size_t i = 0; i < calls.count; i++) {
         term t = calls.items[i];
         term a = is_wave(t) ? inverse_angle_in(search, t->arg[0]) : NULL;
-        if (!a)
-            continue;
-        term v = fresh_variable(search, goal.region, "angle", false);
-        term angle = term_replace(terms, t->arg[0], a, v);
-        term rest = simplified(goal.region, term_replace(terms, angle, v, terms->zero));
-        long n = 0;
-        if (!term_to_long(simplified(region_bind(goal.region, v), DIV(SUB(angle, rest), v)), &n) ||
-            labs(n) < 2 || labs(n) > LARGEST_MULTIPLE)
-            continue;
-        term sine = MUL(NUMBER(n < 0 ? -1 : 1), multiple_angle(terms, a, labs(n), true));
-        term cosine = multiple_angle(terms, a, labs(n), false);
-        term u = CALLS(t, SIN) ? ADD(MUL(sine, CALL(COS, rest)), MUL(cosine, CALL(SIN, rest)))
-                               : SUB(MUL(cosine, CALL(COS, rest)), MUL(sine, CALL(SIN, rest)));
-        struct script script = script_for(search, goal_of(goal.region, EQUAL(t, u)));
-        if (script_step(&script, guess, RULE_GENERALISE, TERMS(a, v)))
-            return with_equal(search, goal, t, u, script_finish(&script, prove_identity));
+        term u = NULL;
+        struct result equation = a ? expand_wave(search, goal.region, t, a, &u) : NOT_APPLICABLE;
+        if (equation.proof)
+            return with_equal(search, goal, t, u, equation);
     }
     return NOT_APPLICABLE;
 }

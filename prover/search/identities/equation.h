@@ -48,7 +48,7 @@ struct result expand_wave(struct search *search, struct region *region, term t, 
 
 /* The laws, by file. */
 prover prove_by_signs;
-prover prove_by_solved_fact, prove_by_reducing_fact, prove_by_gamma_relations;
+prover prove_by_linear_fact, prove_by_reducing_fact, prove_by_gamma_relations;
 prover prove_by_factored_arguments, prove_by_equal_operands;
 prover prove_by_addition_theorem, prove_by_half_angles;
 prover prove_by_cosine, prove_by_exponential, prove_by_isolated_root;

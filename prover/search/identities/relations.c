@@ -67,7 +67,7 @@ static struct result by_value_of(const struct equation *fact, struct goal goal, 
     return script_append(&script, &draft) ? by_laws(&script) : NOT_APPLICABLE;
 }
 
-struct result prove_by_solved_fact(struct search *search, struct goal goal)
+struct result prove_by_linear_fact(struct search *search, struct goal goal)
 {
     struct result result = NOT_APPLICABLE;
     const struct region *region = goal.region;

@@ -147,6 +147,11 @@ static struct result prove_value(const struct summand *s, const struct combinati
     return draft_result(&draft);
 }
 
+struct result prove_combination(const struct summand *s, const struct combination *sum)
+{
+    return prove_value(s, sum, 0, s->sum);
+}
+
 struct result replace_by_combination(const struct summand *s, const struct combination *sum,
                                      struct goal goal, term total, prover *how)
 {

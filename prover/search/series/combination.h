@@ -21,6 +21,8 @@ bool add_classical_sum(const struct summand *s, struct combination *sum, term co
                        const char *row, const term *values, size_t count);
 /* Adds the sum of F(k + 1) - F(k). */
 bool add_telescoping_sum(const struct summand *s, struct combination *sum, term primitive);
+/* That the sum is the parts' values times their coefficients, added from the last. */
+struct result prove_combination(const struct summand *s, const struct combination *sum);
 /* The goal, with the combination's value in place of the sum. */
 struct result prove_by_combination(const struct summand *s, const struct combination *sum);
 /* The same for another goal, and another total over the range. */

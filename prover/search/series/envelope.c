@@ -202,17 +202,6 @@ static struct result prove_between(const struct summand *s, term fact,
     return draft_result(&draft);
 }
 
-/* NULL unless the claim's margin is linear in the sum. */
-static term slope_in_sum(const struct summand *s)
-{
-    struct terms *terms = s->terms;
-    term u = fresh_variable(s->search, s->inside, "total", false);
-    term margin = term_replace(terms, SUB(s->goal.claim->arg[1], s->goal.claim->arg[0]), s->sum, u);
-    term slope = term_derivative(terms, margin, u);
-    slope = slope ? simplified(region_bind(s->goal.region, u), slope) : u;
-    return term_contains(slope, u) ? NULL : slope;
-}
-
 /* The goal's facts say that the claim holds at `bound`, and on which side of that the sum lies. */
 static struct result by_room(const struct summand *s, struct goal goal, term bound, term slope,
                              bool upper)

@@ -195,28 +195,6 @@ static bool add_series(const struct summand *s, const struct fractions *f, struc
     return good && residues == terms->zero;
 }
 
-/* A finite sum of fractions within the summand gives way to polygamma functions. */
-struct result sum_with_inner_sum(const struct task *task)
-{
-    struct summand outer = summand_of(task->search, task->goal, task->head);
-    struct terms *terms = outer.terms;
-    struct term_list sums = subterms(outer.search, outer.f, TERM_BIT(TERM_SUM));
-    if (!sums.count || !is_single(sums.items[0], TERM_BIT(TERM_SUM)))
-        return NOT_APPLICABLE;
-    struct summand s =
-        summand_of(outer.search, goal_of(outer.inside, terms->falsity), sums.items[0]);
-    struct fractions f = {0};
-    term value = closed_form(s.search, outer.inside, s.sum);
-    if (!value && !term_is_infinite(s.hi) && partial_fractions(&s, &f)) {
-        struct move move = move_of(
-            RULE_TELESCOPE, TERMS(s.sum, s.k, whole_primitive(&s, &f, gather_poles(&s, &f))));
-        value = after_move(s.search, outer.inside, &move, s.sum);
-    }
-    return value ? by(s.search, outer.goal, RULE_INSIDE,
-                      TERMS(outer.sum, outer.k, term_replace(terms, outer.f, s.sum, value)))
-                 : NOT_APPLICABLE;
-}
-
 struct result sum_by_partial_fractions(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);

@@ -9,9 +9,9 @@
 
 enum { LARGEST_SUMMAND = 400, FEW_TERMS = 10000 };
 
-static bool is_sum(term head)
+static bool is_total(term head)
 {
-    return is_single(head, TERM_BIT(TERM_SUM)) && head->size < LARGEST_SUMMAND &&
+    return (head->kind == TERM_SUM || head->kind == TERM_PRODUCT) && head->size < LARGEST_SUMMAND &&
            !(head->functions & FUNCTION_BIT(PRIME));
 }
 
@@ -65,10 +65,32 @@ static bool has_singular_parameter(const struct task *task)
     return singular && is_bounded_in_parameters(task) && lacks_plain_closed_form(task);
 }
 
-static bool is_nested_series(const struct task *task)
+static bool is_nested(const struct task *task)
 {
     term range = task->head->arg[0];
-    return term_is_infinite(range->arg[1]) && (range->arg[2]->kinds & TERM_BIT(TERM_SUM));
+    return (term_is_infinite(range->arg[1]) || wants_exact_value(task)) &&
+           (range->arg[2]->kinds & TERM_BIT(TERM_SUM));
+}
+
+static bool is_claimed_exactly(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_EQUAL && wants_exact_value(task);
+}
+
+static bool is_finite_identity(const struct task *task)
+{
+    return !term_is_infinite(task->head->arg[0]->arg[1]) && is_claimed_exactly(task);
+}
+
+static bool is_exact_infinite_series(const struct task *task)
+{
+    return task->head->arg[0]->arg[1]->kind == TERM_INFINITY && wants_exact_value(task);
+}
+
+/* The general methods take a plain closed form, but not through the cases of its parameters. */
+static bool needs_plan(const struct task *task)
+{
+    return is_claimed_exactly(task) || lacks_plain_closed_form(task);
 }
 
 /* Enclosures find no tail for factorials whose signs alternate. */
@@ -79,13 +101,17 @@ static bool may_be_known_series(const struct task *task)
 }
 
 static const struct strategy early_strategies[] = {
-    {"inner sum", is_nested_series, 0, .run_on = sum_with_inner_sum, .refunded = true},
+    {"inner sum", is_nested, 0, .run_on = sum_with_inner_sum, .refunded = true},
     {"support of a sum", wants_exact_value, 0, .run_on = sum_by_support, .refunded = true},
     {"whole multiples of pi", wants_exact_value, 0, .run_on = sum_without_half_turns,
      .refunded = true},
     {"new index", wants_exact_value, 0, .run_on = sum_by_new_index, .refunded = true},
     {"partial fractions", is_exact_series, 0, .run_on = sum_by_partial_fractions, .refunded = true},
     {"known series", may_be_known_series, 0, .run_on = sum_by_known_series, .refunded = true},
+    {"Fourier series", is_exact_infinite_series, 0, .run_on = sum_by_fourier_series,
+     .refunded = true},
+    {"summation", needs_plan, 0, .run_on = sum_by_early_plan, .refunded = true},
+    {"recurrence", is_finite_identity, 0, .run_on = sum_by_recurrence, .refunded = true},
     {"Chernoff's bound", is_bounded_in_parameters, 0, .run_on = sum_by_chernoff, .refunded = true},
     {"termwise bound", has_singular_parameter, 0, .run_on = sum_by_envelope, .refunded = true},
     {0},
@@ -94,18 +120,43 @@ static const struct strategy early_strategies[] = {
 static const struct strategy late_strategies[] = {
     {"termwise bound", is_bounded_in_parameters, 0, .run_on = sum_by_envelope},
     {"partial fractions", lacks_plain_closed_form, 0, .run_on = sum_by_partial_fractions},
+    {"summation", lacks_plain_closed_form, 0, .run_on = sum_by_plan},
+    {0},
+};
+
+static bool is_plain_sum(term head)
+{
+    return is_single(head, TERM_BIT(TERM_SUM));
+}
+
+static bool has_several_ranges(const struct task *task)
+{
+    return task->head->kind == TERM_SUM &&
+           (task->head->variables || task->goal.claim->kind == TERM_EQUAL);
+}
+
+static bool is_exact_product(const struct task *task)
+{
+    return is_single(task->head, TERM_BIT(TERM_PRODUCT)) && is_claimed_exactly(task) &&
+           term_is_infinite(task->head->arg[0]->arg[1]);
+}
+
+static const struct strategy other_strategies[] = {
+    {"iterated sum", has_several_ranges, 0, .run_on = sum_by_iteration, .refunded = true},
+    {"logarithm of a product", is_exact_product, 0, .run_on = product_by_logarithms,
+     .refunded = true},
     {0},
 };
 
 static struct result remove_early(const struct task *task)
 {
-    return run_strategies(early_strategies, *task);
+    return run_strategies(is_plain_sum(task->head) ? early_strategies : other_strategies, *task);
 }
 
 static struct result remove_late(const struct task *task)
 {
-    return run_strategies(late_strategies, *task);
+    return is_plain_sum(task->head) ? run_strategies(late_strategies, *task) : NOT_APPLICABLE;
 }
 
 const struct construct series = {
-    .owns = is_sum, .remove = remove_early, .remove_at_last = remove_late};
+    .owns = is_total, .remove = remove_early, .remove_at_last = remove_late};

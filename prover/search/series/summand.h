@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/engine/engine.h"
+#include "search/sequences/script.h"
 
 struct summand {
     struct search *search;
@@ -12,6 +13,9 @@ struct summand {
 };
 
 struct summand summand_of(struct search *search, struct goal goal, term sum);
+/* At a variable that the region does not have. */
+struct summand summand_at(struct search *search, struct goal goal, term sum, term k);
+bool holds_for(const struct summand *s, term p);
 /* The sum of g over the same range. */
 term total_of(const struct summand *s, term g);
 /* The same summand over another range. */
@@ -21,12 +25,31 @@ term at_index(const struct summand *s, term t, term index);
 /* f as ratio^k times the result, which has no power with k in its exponent; or NULL. */
 term without_geometric_factor(const struct summand *s, term *ratio);
 
+/* t in lowest terms if the index cancels from it, and else NULL. */
+term free_of_index(const struct summand *s, term t);
+/* An outermost sum within the summand that depends on the index, or NULL. */
+term inner_sum(const struct summand *s);
+/* NULL unless the claim's margin is linear in the sum. */
+term slope_in_sum(const struct summand *s);
+/* The value at which the claim's sides are equal, or NULL. */
+term claimed_value(const struct summand *s);
+/* Writes out the first or last term of a sum, and leaves the rest in `*sum`. */
+bool script_peel(struct script *script, term *sum, bool upper);
+/* summation.c: does not apply once each base of a power of the index has a sign. */
+struct result by_signs_of_bases(const struct summand *s);
+
 /* The strategies, by file. */
 struct result sum_by_support(const struct task *task);
 struct result sum_without_half_turns(const struct task *task);
 struct result sum_by_new_index(const struct task *task);
 struct result sum_by_partial_fractions(const struct task *task);
+struct result sum_by_early_plan(const struct task *task);
+struct result sum_by_plan(const struct task *task);
+struct result sum_by_iteration(const struct task *task);
 struct result sum_with_inner_sum(const struct task *task);
+struct result product_by_logarithms(const struct task *task);
+struct result sum_by_recurrence(const struct task *task);
+struct result sum_by_fourier_series(const struct task *task);
 struct result sum_by_known_series(const struct task *task);
 struct result sum_by_envelope(const struct task *task);
 struct result sum_by_chernoff(const struct task *task);

@@ -7,21 +7,16 @@
 #include "search/integrals/closed_form.h"
 #include "search/sequences/script.h"
 
-static bool holds(const struct summand *s, term p)
-{
-    return guess(s->search, goal_of(s->goal.region, p)).proof;
-}
-
 /* Splits after c if that leaves terms on both sides, or asks whether it does. */
 static struct result split_after(const struct summand *s, term c)
 {
     struct terms *terms = s->terms;
     term inner[] = {term_between(terms, 0, s->lo, c, ENDLESS),
                     term_between(terms, RANGE_OPEN_HIGH, NEG(ENDLESS), c, s->hi)};
-    if (holds(s, NOT(inner[0])) || holds(s, NOT(inner[1])))
+    if (holds_for(s, NOT(inner[0])) || holds_for(s, NOT(inner[1])))
         return NOT_APPLICABLE;
     for (size_t i = 0; i < 2; i++)
-        if (!holds(s, inner[i])) {
+        if (!holds_for(s, inner[i])) {
             term question = settling_question(s->search, s->goal.region, inner[i]);
             return by(s->search, s->goal, RULE_CASES, TERMS(question ? question : inner[i]));
         }

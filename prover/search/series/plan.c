@@ -1,0 +1,211 @@
+#include "search/series/plan.h"
+
+#include "checker/exact/normal.h"
+#include "search/engine/strategies.h"
+
+enum { LONGEST_SHIFT = 3, DEEPEST_PARTS = 4 };
+
+struct planner {
+    const struct summand *s;
+    struct terms *terms;
+    struct field *field;
+    struct plan *plan;
+    unsigned depth;
+};
+
+static bool add_summand(struct planner *p, term f);
+
+static term shifted(const struct planner *p, term t, long h)
+{
+    struct terms *terms = p->terms;
+    return at_index(p->s, t, term_minus(terms, p->s->k, NUMBER(-h)));
+}
+
+static bool add_primitive(struct planner *p, term primitive)
+{
+    p->plan->primitive = term_binary(p->terms, TERM_ADD, p->plan->primitive, primitive);
+    return true;
+}
+
+/* The factor of degree one in the index, over its leading coefficient; or false. */
+static bool monic_linear(struct field *field, mpoly factor, struct ratio *u)
+{
+    struct ratio linear = ratio_of(field, factor);
+    if (ratio_degree(field, linear) != 1)
+        return false;
+    *u = ratio_divide(field, linear, ratio_coefficient(field, linear, 1));
+    return true;
+}
+
+/* Of 1/u^order, where u is the index plus a constant. */
+static term polygamma_primitive(const struct planner *p, term u, long order)
+{
+    struct terms *terms = p->terms;
+    struct algebra *algebra = region_algebra(p->s->inside);
+    bool mirrored = !(normal_signs(algebra, normal_form(algebra, u)) & MAY_BE_POSITIVE);
+    term n = NUMBER(order - 1);
+    term x = simplified(p->s->inside, mirrored ? SUB(terms->one, u) : u);
+    return MUL(DIV(POW(NUMBER(mirrored ? 1 : -1), n), CALL(GAMMA, NUMBER(order))),
+               term_call(terms, FUNCTION(POLYGAMMA), n, x));
+}
+
+/* What does not telescope is left to the simple fractions. */
+static bool add_rational(struct planner *p, struct ratio f)
+{
+    struct terms *terms = p->terms;
+    struct field *field = p->field;
+    struct irreducibles poles = irreducibles_of(field, f.below);
+    struct ratio fractions[MOST_SIMILAR];
+    term primitives[MOST_SIMILAR];
+    size_t count = 0;
+    for (size_t i = 0; i < poles.count; i++) {
+        struct ratio u;
+        for (long order = 1; order <= poles.powers[i] && count < MOST_SIMILAR &&
+                             monic_linear(field, poles.factors[i], &u);
+             order++) {
+            fractions[count] = ratio_power(field, u, -order);
+            primitives[count++] = polygamma_primitive(p, ratio_term(field, u), order);
+        }
+    }
+    struct decomposition found;
+    struct piece piece = {f, terms->one};
+    if (!gosper(field, piece, NULL, 0, &found))
+        for (size_t i = 0; i <= count; i++) {
+            if (!i && !linear_combination(field, piece, fractions, count, &found) &&
+                !gosper(field, piece, fractions, count, &found))
+                return false;
+            if (i && !ratio_is_zero(field, found.weights[i - 1]))
+                add_primitive(
+                    p, piece_term(field, (struct piece){found.weights[i - 1], primitives[i - 1]}));
+        }
+    return add_primitive(p, piece_term(field, found.primitive));
+}
+
+/* A primitive of zero needs no limit, so that is tried first. */
+static bool add_hypergeometric(struct planner *p, struct piece f)
+{
+    struct field *field = p->field;
+    struct known_series series[MOST_SIMILAR];
+    struct ratio multiples[MOST_SIMILAR];
+    size_t count =
+        p->s->hi->kind == TERM_INFINITY ? series_like(p->s, field, f.kernel, series, multiples) : 0;
+    struct decomposition found;
+    if (!(count && linear_combination(field, f, multiples, count, &found)) &&
+        !gosper(field, f, multiples, count, &found))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (ratio_is_zero(field, found.weights[i]))
+            continue;
+        if (p->plan->count + 1 == MOST_PARTS)
+            return false;
+        series[i].coefficient = ratio_term(field, found.weights[i]);
+        p->plan->series[p->plan->count++] = series[i];
+    }
+    return add_primitive(p, piece_term(field, found.primitive));
+}
+
+/* The logarithm of something linear comes from that of gamma. */
+static bool add_logarithm(struct planner *p, struct piece f)
+{
+    struct terms *terms = p->terms;
+    struct field *field = p->field;
+    struct ratio linear;
+    if (!CALLS(f.kernel, LOG) || ratio_degree(field, f.factor) ||
+        ratio_has_poles(field, f.factor) || !ratio_read(field, f.kernel->arg[0], &linear) ||
+        ratio_degree(field, linear) != 1 || ratio_has_poles(field, linear))
+        return false;
+    term slope = ratio_term(field, ratio_coefficient(field, linear, 1));
+    bool falls = !(region_signs(p->s->goal.region, slope) & MAY_BE_POSITIVE);
+    term u = DIV(f.kernel->arg[0], slope);
+    term logarithm =
+        CALL(LOG, CALL(GAMMA, simplified(p->s->inside, falls ? SUB(terms->one, u) : u)));
+    f.kernel = ADD(MUL(p->s->k, CALL(LOG, falls ? NEG(slope) : slope)),
+                   falls ? NEG(logarithm) : logarithm);
+    return add_primitive(p, piece_term(field, f));
+}
+
+/* Summation by parts, for a kernel whose differences are simpler. */
+static bool add_by_parts(struct planner *p, struct piece f)
+{
+    struct terms *terms = p->terms;
+    struct field *field = p->field;
+    struct term_list calls = subterms(p->s->search, f.kernel, TERM_BIT(TERM_CALL));
+    term g = NULL;
+    for (size_t i = 0; i < calls.count; i++)
+        if (CALLS(calls.items[i], POLYGAMMA) && term_contains(calls.items[i], p->s->k))
+            g = calls.items[i];
+    struct decomposition found;
+    struct piece rest = {f.factor, g ? generic_form(field, DIV(f.kernel, g)) : NULL};
+    if (!g || p->depth == DEEPEST_PARTS)
+        return false;
+    if (rest.kernel == g) /* a square */
+        g = f.kernel, rest.kernel = terms->one;
+    if (!gosper(field, rest, NULL, 0, &found))
+        return false;
+    term primitive = piece_term(field, found.primitive);
+    term step = generic_form(field, SUB(shifted(p, g, 1), g));
+    p->depth++;
+    bool good = add_summand(p, NEG(MUL(shifted(p, primitive, 1), step)));
+    p->depth--;
+    return good && add_primitive(p, MUL(primitive, g));
+}
+
+/* Moves a piece onto another whose kernel is its own at an earlier index. */
+static void gather_shifts(struct planner *p, struct pieces *all)
+{
+    struct field *field = p->field;
+    for (size_t at = 0; at < all->count * all->count; at++) {
+        struct piece *from = &all->items[at / all->count];
+        struct piece *to = &all->items[at % all->count];
+        struct ratio q;
+        for (long h = 1; h <= LONGEST_SHIFT && from != to && !ratio_is_zero(field, from->factor) &&
+                         !ratio_is_zero(field, to->factor);
+             h++) {
+            if (!quotient_of(field, shifted(p, from->kernel, -h), to->kernel, &q))
+                continue;
+            struct piece moved = {ratio_multiply(field, ratio_shift(field, from->factor, -h), q),
+                                  to->kernel};
+            for (long i = 0; i < h; i++)
+                add_primitive(p, shifted(p, piece_term(field, moved), i));
+            to->factor = ratio_add(field, to->factor, moved.factor);
+            from->factor = field->zero;
+        }
+    }
+}
+
+static bool add_summand(struct planner *p, term f)
+{
+    struct pieces all;
+    bool good = pieces_of(p->field, f, &all);
+    if (good)
+        gather_shifts(p, &all);
+    for (size_t i = 0; good && i < all.count; i++) {
+        struct piece piece = all.items[i];
+        struct ratio q;
+        if (ratio_is_zero(p->field, piece.factor))
+            continue;
+        good =
+            quotient_of(p->field, piece.kernel, p->terms->one, &q)
+                ? add_rational(p, ratio_multiply(p->field, piece.factor, q))
+                : add_hypergeometric(p, piece) || add_logarithm(p, piece) || add_by_parts(p, piece);
+    }
+    return good && !p->field->overflow;
+}
+
+static bool plan_from(const struct summand *s, term f, struct plan *plan)
+{
+    struct field field;
+    field_init(&field, s->search, s->inside, s->k);
+    *plan = (struct plan){.primitive = s->terms->zero};
+    bool good = add_summand(&(struct planner){s, s->terms, &field, plan, 0}, f);
+    field_clear(&field);
+    return good;
+}
+
+bool plan_sum(const struct summand *s, struct plan *plan)
+{
+    if (!s->lo->integer || (!s->hi->integer && s->hi->kind != TERM_INFINITY))
+        return false;
+    term normal = simplified(s->inside, s->f);
+    return (normal != s->terms->zero && plan_from(s, s->f, plan)) || plan_from(s, normal, plan);
+}

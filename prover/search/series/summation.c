@@ -1,0 +1,244 @@
+/* The exact value of a sum, by its plan: first the cases and end terms that the plan leaves out. */
+#include "search/series/plan.h"
+
+#include "checker/exact/derivative.h"
+#include "checker/exact/domain.h"
+#include "checker/kernel/theorems.h"
+#include "search/engine/strategies.h"
+#include "search/identities/equation.h"
+#include "search/integrals/closed_form.h"
+
+static struct result without_end(const struct summand *s, bool upper)
+{
+    struct terms *terms = s->terms;
+    term some = term_between(terms, 0, NEG(ENDLESS), s->lo, s->hi);
+    if (!holds_for(s, some))
+        return region_has(s->goal.region, NOT(some))
+                   ? NOT_APPLICABLE
+                   : by(s->search, s->goal, RULE_CASES, TERMS(some));
+    struct script script = script_for(s->search, s->goal);
+    term sum = s->sum;
+    return script_peel(&script, &sum, upper) ? script_finish(&script, prove) : NOT_APPLICABLE;
+}
+
+/* The normal form joins powers only where their bases have a sign, and a power of zero is zero only
+ * after the first. */
+struct result by_signs_of_bases(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    struct term_list powers = subterms(s->search, s->f, TERM_BIT(TERM_POW));
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = 0; i < powers.count && result.kind == RESULT_NOT_APPLICABLE; i++) {
+        term base = powers.items[i]->arg[0];
+        term exponent = powers.items[i]->arg[1];
+        if (term_contains(base, s->k) || !term_contains(exponent, s->k))
+            continue;
+        result = by_sign_of(s->search, s->goal, base, true, prove);
+        if (result.kind != RESULT_NOT_APPLICABLE || simplified(s->goal.region, base) != terms->zero)
+            continue;
+        for (unsigned upper = 0; upper < 2 && result.kind == RESULT_NOT_APPLICABLE; upper++) {
+            term end = upper ? s->hi : s->lo;
+            if (!term_is_infinite(end) &&
+                simplified(s->goal.region, at_index(s, exponent, end)) == terms->zero)
+                result = without_end(s, upper);
+        }
+    }
+    return result;
+}
+
+/* Cases on each divisor, free of the index, that may vanish. */
+static struct result by_signs_of_divisors(const struct summand *s, term t)
+{
+    struct terms *terms = s->terms;
+    struct term_list found = subterms(s->search, t, TERM_BIT(TERM_DIV));
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = 0; i < found.count; i++)
+        for (term rest = found.items[i]->arg[1]; rest && result.kind == RESULT_NOT_APPLICABLE;
+             rest = rest->kind == TERM_MUL ? rest->arg[0] : NULL) {
+            term factor = rest->kind == TERM_MUL ? rest->arg[1] : rest;
+            factor = factor->kind == TERM_POW ? factor->arg[0] : factor;
+            if (factor->variables && !term_contains(factor, s->k) &&
+                !holds_for(s, UNEQUAL(factor, terms->zero)))
+                result = by_sign_of(s->search, s->goal, factor, true, prove);
+        }
+    return result;
+}
+
+static bool has_value_at(const struct summand *s, term t, term index)
+{
+    return holds_for(s, domain_of(s->terms, at_index(s, t, simplified(s->goal.region, index))));
+}
+
+/* Leaves out an end at which the primitive has a pole. */
+static struct result by_inner_range(const struct summand *s, term primitive)
+{
+    struct terms *terms = s->terms;
+    if (!has_value_at(s, primitive, s->lo) && has_value_at(s, primitive, ADD(s->lo, terms->one)))
+        return without_end(s, false);
+    if (term_is_infinite(s->hi))
+        return NOT_APPLICABLE;
+    term after = ADD(s->hi, terms->one);
+    term ordered = AT_MOST(s->lo, after);
+    if (!holds_for(s, ordered) && !region_has(s->goal.region, NOT(ordered)))
+        return by(s->search, s->goal, RULE_CASES, TERMS(ordered));
+    return !has_value_at(s, primitive, after) && has_value_at(s, primitive, s->hi)
+               ? without_end(s, true)
+               : NOT_APPLICABLE;
+}
+
+/* At an end of its radius, a power series needs other means. */
+static struct result by_radius(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    term ratio = NULL;
+    struct result result = NOT_APPLICABLE;
+    if (!without_geometric_factor(s, &ratio) || (s->f->functions & FUNCTION_BIT(GAMMA)))
+        return result;
+    for (unsigned side = 0; ratio->variables && side < 2 && result.kind == RESULT_NOT_APPLICABLE;
+         side++) {
+        term room = side ? ADD(terms->one, ratio) : SUB(terms->one, ratio);
+        if (holds_for(s, AT_MOST(terms->zero, room)))
+            result = by_sign_of(s->search, s->goal, room, true, prove);
+    }
+    return result;
+}
+
+static struct result by_series(const struct summand *s, const struct plan *plan)
+{
+    struct terms *terms = s->terms;
+    if (s->lo->kind != TERM_NUMBER)
+        return by(s->search, s->goal, RULE_SHIFT, TERMS(s->sum, s->lo, terms->one, s->k));
+    struct combination sum = {0};
+    for (const struct known_series *at = plan->series; at < plan->series + plan->count; at++) {
+        if (LESS(s->lo, NUMBER(at->first)) == terms->truth)
+            return by(s->search, s->goal, RULE_SPLIT, TERMS(s->sum, NUMBER(at->first - 1)));
+        if (!add_classical_sum(s, &sum, at->coefficient, at->row, at->values, at->count))
+            return NOT_APPLICABLE;
+    }
+    return plan->primitive == terms->zero || add_telescoping_sum(s, &sum, plan->primitive)
+               ? prove_by_combination(s, &sum)
+               : NOT_APPLICABLE;
+}
+
+static struct result by_plan(const struct summand *s, const struct plan *plan)
+{
+    struct terms *terms = s->terms;
+    term used = plan->primitive;
+    for (size_t i = 0; i < plan->count; i++)
+        used = ADD(used, plan->series[i].coefficient);
+    struct result result = by_signs_of_bases(s);
+    if (result.kind == RESULT_NOT_APPLICABLE && term_is_infinite(s->hi))
+        result = by_radius(s);
+    if (result.kind == RESULT_NOT_APPLICABLE)
+        result = by_signs_of_divisors(s, used);
+    if (result.kind == RESULT_NOT_APPLICABLE)
+        result = by_inner_range(s, plan->primitive);
+    if (result.kind != RESULT_NOT_APPLICABLE)
+        return result;
+    struct move move = move_of(RULE_TELESCOPE, TERMS(s->sum, s->k, plan->primitive));
+    return plan->count ? by_series(s, plan) : prove_by_move(s->search, s->goal, &move);
+}
+
+static struct result by_summation(const struct task *task, bool elementary)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct plan plan;
+    if (s.f->kinds & HEAD_KINDS && term_contains(s.f, s.k) && inner_sum(&s))
+        return NOT_APPLICABLE;
+    if (!plan_sum(&s, &plan))
+        return term_contains(s.f, s.terms->zero) ? by_signs_of_bases(&s) : NOT_APPLICABLE;
+    uint64_t added = plan.primitive->functions & ~s.f->functions;
+    return elementary && (added & (FUNCTION_BIT(POLYGAMMA) | FUNCTION_BIT(GAMMA)))
+               ? NOT_APPLICABLE
+               : by_plan(&s, &plan);
+}
+
+/* For an inequality, bounds on the terms do better than new special functions. */
+struct result sum_by_early_plan(const struct task *task)
+{
+    return by_summation(task, task->goal.claim->kind != TERM_EQUAL);
+}
+
+struct result sum_by_plan(const struct task *task)
+{
+    return by_summation(task, false);
+}
+
+struct result sum_by_iteration(const struct task *task)
+{
+    return by(task->search, task->goal, RULE_ITERATE, TERMS(task->head, task->search->terms->zero));
+}
+
+/* The value that a sum seems to have, or NULL. It is proved when it is used. */
+static term planned_value(struct search *search, struct region *region, term sum)
+{
+    struct terms *terms = search->terms;
+    term value = closed_form(search, region, sum);
+    if (value || !is_single(sum, TERM_BIT(TERM_SUM)))
+        return value;
+    struct summand s = summand_of(search, goal_of(region, terms->falsity), sum);
+    struct plan plan;
+    if (!plan_sum(&s, &plan))
+        return NULL;
+    struct combination parts = {0};
+    for (const struct known_series *at = plan.series; at < plan.series + plan.count; at++)
+        if (!add_classical_sum(&s, &parts, at->coefficient, at->row, at->values, at->count))
+            return NULL;
+    struct move move = move_of(RULE_TELESCOPE, TERMS(sum, s.k, plan.primitive));
+    value = after_move(search, region, &move, sum);
+    for (size_t i = 0; value && i < parts.count; i++)
+        value = ADD(value, MUL(parts.parts[i].coefficient, parts.parts[i].value));
+    return value && !(value->kinds & TERM_BIT(TERM_LIMIT)) ? value : NULL;
+}
+
+struct result sum_with_inner_sum(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term inner = inner_sum(&s);
+    if (!inner)
+        return NOT_APPLICABLE;
+    term range = inner->arg[0];
+    term value =
+        is_single(inner, TERM_BIT(TERM_SUM))
+            ? planned_value(s.search, s.inside, inner)
+            : APPLY(SUM, term_remake(terms, range,
+                                     (term[]){range->arg[0], range->arg[1],
+                                              WHERE(terms->truth, APPLY(SUM, range->arg[2]))}));
+    if (!value && is_single(inner, TERM_BIT(TERM_SUM))) {
+        struct summand middle = summand_of(s.search, goal_of(s.inside, terms->falsity), inner);
+        term innermost = inner_sum(&middle);
+        term known = innermost ? planned_value(s.search, middle.inside, innermost) : NULL;
+        value = known ? total_of(&middle, term_replace(terms, middle.f, innermost, known)) : NULL;
+    }
+    return value ? by(s.search, s.goal, RULE_INSIDE,
+                      TERMS(s.sum, s.k, term_replace(terms, s.f, inner, value)))
+                 : NOT_APPLICABLE;
+}
+
+/* A product is the exponential of a sum of logarithms, which comes from gamma. */
+struct result product_by_logarithms(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term p = s.goal.claim;
+    term value = claimed_value(&s);
+    if (!value || p->kind != TERM_EQUAL)
+        return NOT_APPLICABLE;
+    term both = term_between(terms, 0, value, s.sum, value);
+    struct draft bounds =
+        draft_step(s.search, goal_of(s.goal.region, both), RULE_EXPONENTIAL, TERMS(s.k));
+    if (!draft_is_open(&bounds))
+        return NOT_APPLICABLE;
+    struct goal premise = bounds.premises[0];
+    term power = premise.claim->arg[0]->arg[1];
+    struct script logarithms = script_for(s.search, premise);
+    if (!script_step(&logarithms, prove, RULE_REWRITE, TERMS(power, value)))
+        return NOT_APPLICABLE;
+    draft_give(&bounds, script_finish(&logarithms, prove));
+    struct script script = script_for(s.search, s.goal);
+    return script_have(&script, both, draft_result(&bounds)) &&
+                   script_step(&script, prove_natural, RULE_REWRITE, TERMS(s.sum, value))
+               ? script_finish(&script, prove)
+               : NOT_APPLICABLE;
+}
