@@ -9,6 +9,7 @@
 #include "search/engine/undecided.h"
 #include "search/integrals/bounds.h"
 #include "search/logic/unfolding.h"
+#include "search/logic/witness.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ enum { MOST_STALLED_ROUNDS = 3, MOST_STALLED_ROUNDS_IN_SEVERAL = 5 };
 
 static const double first_fuel = 3e6;
 /* Of a round's fuel, for the other verdicts of a statement that does not seem false. */
-static const double refutation_share = 0.25, undefined_share = 0.1;
+static const double refutation_share = 0.25, undefined_share = 0.1, direct_share = 0.004;
 
 struct decision {
     struct search search;
@@ -178,6 +179,31 @@ static bool has_stalled(const struct decision *d)
     return d->stalled_rounds >= (several ? MOST_STALLED_ROUNDS_IN_SEVERAL : MOST_STALLED_ROUNDS);
 }
 
+/* Boxes can spend a whole round near a counterexample that must meet some conditions, and never hit
+ * it. So the cheap ways to one go first, and leave no trace if they fail. */
+static void refute_directly(struct decision *d)
+{
+    struct search *search = &d->search;
+    struct terms *terms = search->terms;
+    term body = d->statement->body;
+    if (body->kind != TERM_FORALL || (body->kinds & HEAD_KINDS))
+        return;
+    term claim =
+        expand_definitions(terms, verdict_claim(terms, d->statement, VERDICT_REFUTED, NULL, NULL));
+    term conditions = claim->kind == TERM_EXISTS ? range_where(claim->arg[0]) : NULL;
+    if (!conditions || (conditions->kinds & TERM_BIT(TERM_RANGE)) ||
+        (conditions->arg[0] == terms->truth &&
+         !(conditions->kinds & (TERM_BIT(TERM_AND) | TERM_BIT(TERM_EQUAL)))))
+        return;
+    struct arena scratch = {0};
+    start_attempt(search, VERDICT_REFUTED, direct_share);
+    d->proof = prove_exists_directly(search, goal_of(region_create(terms, &scratch), claim)).proof;
+    d->verdict = d->proof ? VERDICT_REFUTED : VERDICT_UNDECIDED;
+    search->attempts = (struct table){.arena = search->arena};
+    search->suspects = NULL;
+    arena_clear(&scratch);
+}
+
 static void run_rounds(struct decision *d)
 {
     struct search *search = &d->search;
@@ -275,6 +301,7 @@ void decide_statement(const struct document *document, const struct statement *s
     search->trace = trace.out ? &trace : NULL;
     search->statement = statement;
     search->earlier = options->earlier;
+    refute_directly(&d);
     run_rounds(&d);
     search->trace = NULL;
     if (d.proof)

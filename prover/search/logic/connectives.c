@@ -5,7 +5,9 @@
 #include "search/engine/constructs.h"
 #include "search/engine/ranges.h"
 #include "search/integrals/bounds.h"
+#include "search/logic/alternatives.h"
 #include "search/logic/semialgebraic/semialgebraic.h"
+#include "search/logic/witness.h"
 
 enum { LONGEST_EXPANSION = 2000 };
 
@@ -50,6 +52,17 @@ static bool denies_a_value(const struct task *task)
 static bool is_atomic(const struct task *task)
 {
     return !is_of_kind(task, QUANTIFIERS | CONNECTIVES | TERM_BIT(TERM_UNDEFINED));
+}
+
+static bool suits_algebraic_point(const struct task *task)
+{
+    return is_existential(task) && (task->goal.claim->kinds & TERM_BIT(TERM_EQUAL)) &&
+           is_polynomial_sentence(task);
+}
+
+static bool is_atomic_with_alternatives(const struct task *task)
+{
+    return is_atomic(task) && !task->search->context.guessing && has_alternatives(task);
 }
 
 /* Enclosures show a `forall` only if it is one of the facts. */
@@ -241,8 +254,14 @@ static bool is_comparison(const struct task *task)
 const struct strategy strategies_by_form[] = {
     {"natural enclosures", may_be_evident, 0, .run = prove_natural},
     {"statements in `using`", is_atomic, 0, .run = prove_by_named_statements},
+    {"algebraic point", suits_algebraic_point, 0, .run = prove_by_algebraic_point,
+     .refunded = true},
+    {"defined variables", has_equations_to_solve, 0, .run = prove_by_definitions, .refunded = true},
+    {"alternatives in the facts", is_atomic_with_alternatives, 0, .run = prove_in_each_alternative,
+     .refunded = true},
     {"constructs", NULL, 0, .run = prove_by_constructs},
-    {"elimination", suits_early_elimination, 0, .run = prove_briefly_by_elimination, .refunded = true},
+    {"elimination", suits_early_elimination, 0, .run = prove_briefly_by_elimination,
+     .refunded = true},
     {"any value", is_universal, 0, .run = prove_for_any},
     {"elimination", suits_elimination, 0, .run = prove_by_elimination},
     {"induction", is_universal, 0, .run = prove_by_induction},

@@ -3,10 +3,12 @@
 
 #include "checker/exact/domain.h"
 #include "checker/exact/piecewise.h"
+#include "search/engine/constructs.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/extrema/roots.h"
 #include "search/logic/semialgebraic/semialgebraic.h"
+#include "search/logic/witness.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -221,10 +223,36 @@ static bool has_hard_equation(const struct task *task)
     return (p->kinds & TERM_BIT(TERM_EQUAL)) && (p->variables || (p->kinds & HEAD_KINDS));
 }
 
+/* With an equation, the first table has already looked for such a point. */
+static bool has_polynomial_inequalities(const struct task *task)
+{
+    return !(task->goal.claim->kinds & TERM_BIT(TERM_EQUAL)) && is_polynomial_sentence(task);
+}
+
+static bool has_equation(const struct task *task)
+{
+    return task->goal.claim->kinds & TERM_BIT(TERM_EQUAL);
+}
+
+static const struct strategy direct_strategies[] = {
+    {"ends and middle", NULL, 0, .run = try_ends},
+    {"defined variables", has_equations_to_solve, 0, .run = prove_by_definitions},
+    {"constructs", has_equation, 0, .run = prove_by_constructs},
+    {"change of sign", has_equation, 0, .run = prove_by_root},
+    {0},
+};
+
+struct result prove_exists_directly(struct search *search, struct goal goal)
+{
+    struct task task = {.search = search, goal};
+    /* Polynomial systems are decided either way by their own methods. */
+    return is_polynomial_system(&task) ? NOT_APPLICABLE : run_strategies(direct_strategies, task);
+}
+
 static const struct strategy witness_strategies[] = {
     {"known suspects", NULL, 0, .run = try_known_suspects},
     {"ends and middle", NULL, 0, .run = try_ends},
-    {"algebraic point", is_polynomial_sentence, 0, .run = prove_by_algebraic_point},
+    {"algebraic point", has_polynomial_inequalities, 0, .run = prove_by_algebraic_point},
     {"solved for the witness", has_parameters, 0, .run = try_dependent},
     {"change of sign", has_hard_equation, 0, .run = prove_by_root},
     {"counterexample to the negation", NULL, 0, .run = try_counterexamples},

@@ -5,7 +5,9 @@
 
 #include "checker/exact/normal.h"
 
-enum { SAMPLE_FUEL = 10 };
+#include <math.h>
+
+enum { SAMPLE_FUEL = 10, FIRST_BUDGET = 3000, BUDGET_GROWTH = 4, ORDERINGS = 4, MOST_TURNS = 40 };
 
 struct irreducibles {
     const struct irreducible **items;
@@ -348,7 +350,7 @@ static bool gather_factors(struct ring *ring, term p, struct irreducibles *set)
                          gather_factors(ring, p->arg[1], set));
 }
 
-uint64_t condition_unknowns(struct ring *ring, term p)
+static uint64_t condition_unknowns(struct ring *ring, term p)
 {
     struct irreducibles factors = {0};
     gather_factors(ring, p, &factors);
@@ -401,22 +403,46 @@ static struct term_list by_size(struct arena *arena, struct term_list conditions
     return sorted;
 }
 
-struct covering_answer covering_solve(struct ring *ring, struct term_list conditions,
-                                      struct covering_options options)
+static struct covering_answer solve_in_order(struct covering c, struct irreducibles factors,
+                                             unsigned ordering)
 {
+    c.point = ARENA_NEW(c.ring->arena, struct algebraic_point, 1);
+    c.point->ring = c.ring;
+    choose_order(&c, factors, ordering);
+    struct conflict conflict = {0};
+    enum satisfiability kind =
+        find_failure(&c, 0, &conflict) ? UNSATISFIABLE : extend(&c, &conflict);
+    return (struct covering_answer){kind, c.point, conflict.conditions};
+}
+
+/* The work varies greatly with the order of the unknowns. So several orders take turns, with
+ * growing budgets, and the one that ends goes first the next time. */
+struct covering_answer covering_solve(struct ring *ring, struct term_list conditions, bool integers)
+{
+    struct search *search = ring->search;
     struct covering c = {ring, by_size(ring->arena, conditions),
-                         ARENA_NEW(ring->arena, uint64_t, conditions.count), options.integers,
-                         .point = ARENA_NEW(ring->arena, struct algebraic_point, 1)};
-    c.point->ring = ring;
+                         ARENA_NEW(ring->arena, uint64_t, conditions.count), .integers = integers};
     struct irreducibles factors = {0};
     for (size_t i = 0; i < conditions.count; i++) {
         if (!gather_factors(ring, c.conditions.items[i], &factors))
             return (struct covering_answer){0};
         c.unknowns[i] = condition_unknowns(ring, c.conditions.items[i]);
     }
-    choose_order(&c, factors, options.ordering);
-    struct conflict conflict = {0};
-    enum satisfiability kind =
-        find_failure(&c, 0, &conflict) ? UNSATISFIABLE : extend(&c, &conflict);
-    return (struct covering_answer){kind, c.point, conflict.conditions};
+    struct covering_answer answer = {0};
+    enum shortage shortage = search->shortage;
+    double budget = FIRST_BUDGET;
+    for (unsigned turn = 0; !answer.kind && turn < MOST_TURNS && spend(search, SAMPLE_FUEL);
+         turn++) {
+        unsigned ordering = turn % ORDERINGS == 0   ? ring->ordering
+                            : turn % ORDERINGS == 1 ? !ring->ordering
+                                                    : ring->ordering + turn;
+        double reserve = fmax(search->fuel - budget, 0);
+        search->fuel -= reserve;
+        answer = solve_in_order(c, factors, ordering);
+        search->fuel += reserve;
+        ring->ordering = answer.kind ? ordering : ring->ordering;
+        budget *= turn % ORDERINGS == ORDERINGS - 1 ? BUDGET_GROWTH : 1;
+    }
+    search->shortage = answer.kind ? shortage : search->shortage;
+    return answer;
 }

@@ -219,8 +219,7 @@ static size_t next_unknown(struct refutation r, struct sign_conditions condition
 /* Whether the consequences are enough. If so, the facts are those that clash. */
 static bool suffices(struct refutation *r, const struct irreducible *g, struct consequences all)
 {
-    struct covering_answer answer =
-        covering_solve(r->ring, exchanged(*r, g, all).facts, (struct covering_options){0});
+    struct covering_answer answer = covering_solve(r->ring, exchanged(*r, g, all).facts, false);
     r->facts = answer.kind == UNSATISFIABLE ? answer.core : r->facts;
     return answer.kind == UNSATISFIABLE;
 }

@@ -272,7 +272,7 @@ static struct refutation minimised(struct refutation r)
         if (!largest)
             break;
         struct covering_answer answer =
-            covering_solve(r.ring, without_fact(r, largest).facts, (struct covering_options){0});
+            covering_solve(r.ring, without_fact(r, largest).facts, false);
         if (answer.kind == UNSATISFIABLE)
             r.facts = answer.core;
         else
@@ -292,7 +292,7 @@ struct result refute_facts(struct refutation r)
     struct result result = prove_natural(search, r.goal);
     struct covering_answer answer = {0};
     if (!result.proof)
-        answer = covering_solve(r.ring, r.facts, (struct covering_options){0});
+        answer = covering_solve(r.ring, r.facts, false);
     if (answer.kind == UNSATISFIABLE) {
         r.facts = answer.core;
         result = refute_core(minimised(r));

@@ -5,32 +5,6 @@
 
 enum { HIGHEST_DEGREE = 200, MOST_MONOMIALS = 4000, DEEPEST_FORMULA = 1000 };
 
-struct term_list list_copy(struct arena *arena, struct term_list list)
-{
-    struct term_list copy = {0};
-    for (size_t i = 0; i < list.count; i++)
-        ARENA_PUSH(arena, copy.items, copy.count, list.items[i]);
-    return copy;
-}
-
-bool list_has(struct term_list list, term t)
-{
-    for (size_t i = 0; i < list.count; i++)
-        if (list.items[i] == t)
-            return true;
-    return false;
-}
-
-void list_add_conjuncts(struct arena *arena, struct term_list *list, term p)
-{
-    if (p->kind == TERM_AND) {
-        list_add_conjuncts(arena, list, p->arg[0]);
-        list_add_conjuncts(arena, list, p->arg[1]);
-    } else if (p->kind != TERM_TRUE && !list_has(*list, p)) {
-        ARENA_PUSH(arena, list->items, list->count, p);
-    }
-}
-
 term fraction_term(struct terms *terms, const fmpq_t q)
 {
     fmpq_get_mpq(terms->scratch, q);
@@ -191,8 +165,9 @@ mpoly mpoly_of(struct ring *ring, term t)
     if (known)
         return known == &too_large ? NULL : known;
     mpoly p = new_polynomial(ring, t);
-    table_put(&ring->polynomials, t, 0,
-              (union table_value){.pointer = p ? (const void *)p : &too_large});
+    if (p || ring->search->fuel >= 0)
+        table_put(&ring->polynomials, t, 0,
+                  (union table_value){.pointer = p ? (const void *)p : &too_large});
     return p;
 }
 

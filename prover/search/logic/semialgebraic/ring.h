@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checker/arith/flint.h"
-#include "search/engine/search.h"
+#include "search/logic/conjuncts.h"
 
 #include <flint/fmpq_mpoly.h>
 
@@ -17,6 +17,7 @@ struct ring {
     struct term_list unknowns; /* variables, and other terms that are no polynomials */
     fmpq_mpoly_ctx_t context;
     struct table polynomials, irreducibles, factorisations, resultants;
+    unsigned ordering; /* of the unknowns, that last served a covering */
 };
 
 /* Multiples of one another are one pointer. */
@@ -81,8 +82,3 @@ const struct factorisation *resultant_factors(struct ring *ring, const struct ir
                                               const struct irreducible *g, size_t x);
 
 term fraction_term(struct terms *terms, const fmpq_t q);
-/* A copy of the list that may be pushed to. */
-struct term_list list_copy(struct arena *arena, struct term_list list);
-bool list_has(struct term_list list, term t);
-/* Adds the parts of a conjunction that the list lacks. */
-void list_add_conjuncts(struct arena *arena, struct term_list *list, term p);

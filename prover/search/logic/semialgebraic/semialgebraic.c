@@ -10,44 +10,32 @@
 enum { ORDERINGS = 4, LARGEST_SENTENCE = 100000 };
 
 /* Of the fuel: ahead of the general methods, and after them. */
-static const double early_share = 0.015, late_share = 0.05;
+static const double early_share = 0.03, late_share = 0.05;
 /* Once a covering has found no solution, the proof may take this many times its share. */
-static const double proof_to_covering = 12;
+static const double proof_to_covering = 8;
 
-/* "There are values of the variables that meet the conditions." */
-struct sentence {
-    struct term_list variables, conditions, unknowns;
-    size_t bounds; /* how many of the conditions come from the ranges */
-};
+static size_t quantifier_count(term p)
+{
+    if (p->kind == TERM_RANGE)
+        return 1 + quantifier_count(p->arg[2]);
+    return p->kind == TERM_FORALL || p->kind == TERM_EXISTS ? quantifier_count(p->arg[0]) : 0;
+}
 
+/* The ring's unknowns are the sentence's variables. */
 static bool read_sentence(struct search *search, struct arena *arena, struct goal goal,
                           struct sentence *s)
 {
-    struct terms *terms = search->terms;
     term p = goal.claim;
-    if (p->variables || p->size > LARGEST_SENTENCE || p->functions || (p->kinds & HEAD_KINDS))
+    if (p->variables || p->size > LARGEST_SENTENCE || p->functions || (p->kinds & HEAD_KINDS) ||
+        quantifier_count(p) > RING_UNKNOWNS)
         return false;
-    struct region *region = region_copy(goal.region, arena);
-    for (p = p->kind == TERM_FORALL ? NOT(p) : p; p->kind == TERM_EXISTS;) {
-        term range = p->arg[0];
-        if (s->variables.count == RING_UNKNOWNS)
-            return false;
-        term x = fresh_variable(search, region, range->name, range->flags & RANGE_INTEGER);
-        region = region_bind(region, x);
-        ARENA_PUSH(arena, s->variables.items, s->variables.count, x);
-        list_add_conjuncts(arena, &s->conditions,
-                           term_between(terms, range->flags, range->arg[0], x, range->arg[1]));
-        p = APPLY(EXISTS, term_open(terms, range, x));
-        if (range->arg[2]->kind != TERM_RANGE && p->kind != TERM_EXISTS)
-            break;
-    }
-    s->bounds = s->conditions.count;
-    list_add_conjuncts(arena, &s->conditions, p);
-    s->unknowns = list_copy(arena, s->variables);
+    *s = open_sentence(search, arena, goal.region,
+                       p->kind == TERM_FORALL ? term_not(search->terms, p) : p);
+    struct term_list unknowns = list_copy(arena, s->variables);
     for (size_t i = 0; i < s->conditions.count; i++)
-        if (!collect_unknowns(arena, &s->unknowns, s->conditions.items[i]))
+        if (!collect_unknowns(arena, &unknowns, s->conditions.items[i]))
             return false;
-    return s->unknowns.count == s->variables.count;
+    return unknowns.count == s->variables.count && unknowns.count <= RING_UNKNOWNS;
 }
 
 bool is_polynomial_sentence(const struct task *task)
@@ -101,7 +89,7 @@ static struct result on_sentence(struct search *search, struct goal goal, method
     double reserve = search->fuel * (1 - share);
     search->fuel -= reserve;
     if (read_sentence(search, &scratch, goal, &s))
-        result = how(ring_create(search, &scratch, s.unknowns),
+        result = how(ring_create(search, &scratch, s.variables),
                      goal_of(region_copy(goal.region, &scratch), goal.claim), &s);
     search->fuel += reserve;
     arena_clear(&scratch);
@@ -112,19 +100,18 @@ static struct result find_point(struct ring *ring, struct goal goal, const struc
 {
     struct result result = NOT_APPLICABLE;
     for (unsigned i = 0; i < ORDERINGS && worth_going_on(ring->search, result); i++) {
-        struct covering_answer answer =
-            covering_solve(ring, s->conditions, (struct covering_options){true, i});
-        if (answer.kind == UNSATISFIABLE)
+        struct covering_answer answer = covering_solve(ring, s->conditions, true);
+        if (answer.kind != SATISFIABLE)
             break;
-        if (answer.kind == SATISFIABLE)
-            result = prove_at_point(answer.point, goal, s->variables, s->conditions);
+        result = prove_at_point(answer.point, goal, s->variables, s->conditions);
+        ring->ordering++; /* another order gives other definitions of the coordinates */
     }
     return result.proof ? result : NOT_APPLICABLE;
 }
 
 struct result prove_by_algebraic_point(struct search *search, struct goal goal)
 {
-    return on_sentence(search, goal, find_point, 2 * early_share);
+    return on_sentence(search, goal, find_point, late_share);
 }
 
 /* Fixes the variables, and assumes that the rest fails. */
@@ -170,8 +157,7 @@ static struct result false_near(const struct algebraic_point *point)
 static struct result find_refutation(struct ring *ring, struct goal goal, const struct sentence *s)
 {
     double proof_fuel = proof_to_covering * ring->search->fuel;
-    struct covering_answer answer =
-        covering_solve(ring, s->conditions, (struct covering_options){.integers = true});
+    struct covering_answer answer = covering_solve(ring, s->conditions, true);
     if (answer.kind == SATISFIABLE &&
         prove_at_point(answer.point,
                        goal_of(goal.region, term_not(ring->search->terms, goal.claim)),

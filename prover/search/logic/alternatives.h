@@ -1,0 +1,12 @@
+/* Conditions that offer a choice of equations: a disjunction with one, or a product that vanishes.
+ * Boxes cannot follow such a set, while in each case an equation may define a variable. */
+#pragma once
+
+#include "search/engine/engine.h"
+
+/* The cases, one of which holds where p does; none if p offers no such choice. */
+struct term_list alternatives_of(struct search *search, struct arena *arena, term p);
+
+/* Whether a few facts offer a choice that is still open. */
+bool has_alternatives(const struct task *task);
+prover prove_in_each_alternative;
