@@ -203,7 +203,7 @@ static const struct formula *translate_call(struct translation *t, const struct 
     }
     struct formula *call =
         formula_copy(&t->file, formula_make(&t->file, model->notation, model->sort, arguments));
-    call->partial |= model->partial;
+    call->partial += model->partial;
     return call;
 }
 

@@ -43,7 +43,7 @@ const struct formula *formula_make(struct claims_file *file, struct notation not
         formula.size += written->size;
         formula.depth = written->depth < formula.depth ? formula.depth : written->depth + 1;
         formula.varies |= operand->varies;
-        formula.partial |= operand->partial;
+        formula.partial = operand->partial > formula.partial ? operand->partial : formula.partial;
     }
     return formula_copy(file, &formula);
 }
@@ -100,8 +100,15 @@ const struct formula *formula_not(struct claims_file *file, const struct formula
     return formula_make(file, negation, SMT_BOOL, FORMULAS(p));
 }
 
+/* A guard is mostly shorter than what it guards, and has its partial operations nested less deeply.
+ */
+static bool may_guard(const struct formula *later, const struct formula *earlier)
+{
+    return later->size < earlier->size && later->partial <= earlier->partial;
+}
+
 /* Order means nothing in SMT-LIB, but in a claim the left guards the right. So the operands that
- * always have a value go first. */
+ * always have a value go first, and then the likely guards. */
 const struct formula *formula_connect(struct claims_file *file, enum formula_form connective,
                                       struct formulas operands)
 {
@@ -112,10 +119,22 @@ const struct formula *formula_connect(struct claims_file *file, enum formula_for
     if (operands.count == 1)
         return operands.items[0];
     struct formulas ordered = {0};
-    for (int partial = 0; partial < 2; partial++)
-        for (size_t i = 0; i < operands.count; i++)
-            if (operands.items[i]->partial == partial)
-                ARENA_PUSH(file->arena, ordered.items, ordered.count, operands.items[i]);
+    for (size_t i = 0; i < operands.count; i++)
+        if (!operands.items[i]->partial)
+            ARENA_PUSH(file->arena, ordered.items, ordered.count, operands.items[i]);
+    size_t total = ordered.count;
+    for (size_t i = 0; i < operands.count; i++) {
+        const struct formula *operand = operands.items[i];
+        if (!operand->partial)
+            continue;
+        size_t at = ordered.count;
+        ARENA_PUSH(file->arena, ordered.items, ordered.count, operand);
+        for (; at > total && ordered.count - at < LONGEST_CHAIN &&
+               may_guard(operand, ordered.items[at - 1]);
+             at--)
+            ordered.items[at] = ordered.items[at - 1];
+        ordered.items[at] = operand;
+    }
     struct notation notation = {connective,
                                 .joint = all ? " and " : " or ",
                                 .power = all ? POWER_AND : POWER_OR,

@@ -59,7 +59,7 @@ struct formula {
     const struct formula *call; /* of its definition, to be written in its place */
     size_t size, depth;         /* as written */
     bool varies;                /* has variables */
-    bool partial;               /* likely to lack a value somewhere */
+    size_t partial; /* how deeply it nests operations that are likely to lack a value somewhere */
 };
 
 /* The operands are copied. */

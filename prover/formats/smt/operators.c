@@ -100,7 +100,7 @@ static const struct formula *raise_to(const struct application *a)
         return call(a);
     struct formula *power =
         formula_copy(a->file, formula_make(a->file, caret, a->sort, a->operands));
-    power->partial |= a->operands.items[0]->varies &&
+    power->partial += a->operands.items[0]->varies &&
                       (exponent->sort != SMT_INT || exponent->notation.power != POWER_ATOM);
     return power;
 }
@@ -321,7 +321,7 @@ static const struct formula *apply(struct translation *t, const struct sexpr *ex
     if (!partial)
         return result;
     struct formula *marked = formula_copy(&t->file, result);
-    marked->partial = true;
+    marked->partial++;
     return marked;
 }
 

@@ -137,3 +137,45 @@ struct result prove_in_each_alternative(struct search *search, struct goal goal)
     search->fuel += reserve;
     return result;
 }
+
+/* The condition with one side in place of its first choice. */
+static term with_side(struct terms *terms, term p, unsigned side)
+{
+    if (p->kind != TERM_AND)
+        return is_choice(p) ? p->arg[side] : p;
+    term first = with_side(terms, p->arg[0], side);
+    return AND(first, first == p->arg[0] ? with_side(terms, p->arg[1], side) : p->arg[1]);
+}
+
+bool bound_by_alternatives(struct search *search, struct region *region, term extremum,
+                           term tolerance, struct proved_bounds *bounds)
+{
+    struct terms *terms = search->terms;
+    term where = range_where(extremum->arg[0]);
+    enum term_kind best = extremum->kind == TERM_SUP ? TERM_MAX : TERM_MIN;
+    term room = DIV(tolerance, NUMBER(4));
+    term lo = NULL;
+    term hi = NULL;
+    for (unsigned side = 0; side < 2; side++) {
+        term condition = with_side(terms, where->arg[0], side);
+        if (condition == where->arg[0])
+            return false;
+        term part = term_unary(terms, extremum->kind,
+                               range_with(terms, extremum->arg[0], condition, where->arg[1]));
+        struct proved_bounds own = bound_head(search, region, part, room);
+        /* A case without bounds may be empty. */
+        if (own.lo) {
+            lo = lo ? term_binary(terms, best, lo, own.lo) : own.lo;
+            hi = hi ? term_binary(terms, best, hi, own.hi) : own.hi;
+        }
+    }
+    if (!lo)
+        return false;
+    lo = SUB(lo, room);
+    hi = ADD(hi, room);
+    struct goal between = goal_of(region, AND(AT_MOST(lo, extremum), AT_MOST(extremum, hi)));
+    const struct proof *proof = by(search, between, RULE_ATTAINED, NO_TERMS).proof;
+    if (proof)
+        *bounds = (struct proved_bounds){lo, hi, proof};
+    return proof;
+}

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { SAMPLE_FUEL = 10, FIRST_BUDGET = 3000, BUDGET_GROWTH = 4, ORDERINGS = 4, MOST_TURNS = 40 };
+enum { SAMPLE_FUEL = 3, FIRST_BUDGET = 3000, BUDGET_GROWTH = 4, ORDERINGS = 4, MOST_TURNS = 40 };
 
 struct irreducibles {
     const struct irreducible **items;

@@ -11,7 +11,8 @@ enum { FEWEST_DIGITS = 8, MOST_DIGITS = 64 };
 struct model {
     const struct algebraic_point *point;
     struct ring *ring;
-    struct term_list variables, comparisons;
+    struct term_list variables;
+    struct term_list tight;     /* the comparisons that hold with equality */
     term values[RING_UNKNOWNS]; /* the unknown itself, for a root in a bracket */
     long digits[RING_UNKNOWNS];
 };
@@ -129,9 +130,7 @@ static term combination_of(const struct model *m, mpoly p, size_t count)
 static void show_equality(const struct model *m, struct script *script, term p)
 {
     struct terms *terms = script->search->terms;
-    mpoly margin = mpoly_of(m->ring, term_minus(terms, p->arg[1], p->arg[0]));
-    if (!margin || sign_at_point(m->point, margin))
-        return;
+    mpoly margin = margin_polynomial(m->ring, p);
     term equation = at_model(m, EQUAL(p->arg[0], p->arg[1]));
     if (equation->kind != TERM_EQUAL)
         return;
@@ -166,8 +165,8 @@ static struct result prove_by_model(const struct model *m, struct goal goal)
     for (size_t k = 0; k < m->point->count; k++)
         if (is_bracketed(m, m->point->order[k]) && !obtain_root(m, &script, m->point->order[k]))
             return NOT_APPLICABLE;
-    for (size_t i = 0; i < m->comparisons.count; i++)
-        show_equality(m, &script, m->comparisons.items[i]);
+    for (size_t i = 0; i < m->tight.count; i++)
+        show_equality(m, &script, m->tight.items[i]);
     for (size_t i = 0; i < m->variables.count && script.goal.claim->kind == TERM_EXISTS; i++)
         if (!script_step(&script, prove_by_enclosures, RULE_WITNESS,
                          TERMS(value_of(m, m->variables.items[i]))))
@@ -175,14 +174,22 @@ static struct result prove_by_model(const struct model *m, struct goal goal)
     return script_finish(&script, prove_by_enclosures);
 }
 
-struct result prove_at_point(const struct algebraic_point *point, struct goal goal,
+struct result prove_at_point(struct algebraic_point *point, struct goal goal,
                              struct term_list variables, struct term_list conditions)
 {
     struct ring *ring = point->ring;
-    struct model m = {point, ring, variables, .comparisons = {0}};
+    struct model m = {point, ring, variables, .tight = {0}};
+    struct term_list comparisons = {0};
     for (size_t i = 0; i < conditions.count; i++)
-        term_collect(ring->arena, &m.comparisons, conditions.items[i],
+        term_collect(ring->arena, &comparisons, conditions.items[i],
                      TERM_BIT(TERM_AT_MOST) | TERM_BIT(TERM_EQUAL));
+    for (size_t i = 0; i < comparisons.count; i++) {
+        mpoly margin = margin_polynomial(ring, comparisons.items[i]);
+        if (!margin || sign_at_point(point, margin))
+            continue;
+        refine_definitions(point, margin);
+        ARENA_PUSH(ring->arena, m.tight.items, m.tight.count, comparisons.items[i]);
+    }
     struct result result = NOT_APPLICABLE;
     for (long digits = FEWEST_DIGITS; digits <= MOST_DIGITS && worth_going_on(ring->search, result);
          digits *= 2) {

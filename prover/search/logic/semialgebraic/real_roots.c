@@ -87,7 +87,7 @@ static void enclose_coefficients(const struct algebraic_point *point, mpoly p, s
     arb_t part;
     arb_init(monomial);
     arb_init(part);
-    spend(ring->search, 1 + (double)p->zpoly->length / 2);
+    spend(ring->search, 0.5 + (double)p->zpoly->length / 5);
     for (slong i = 0; i < p->zpoly->length; i++) {
         ulong exponents[RING_UNKNOWNS];
         fmpq_mpoly_get_term_exp_ui(exponents, p, i, ring->context);
@@ -163,7 +163,7 @@ static void refine(const struct isolation *job, const arb_t middle, slong half_w
     arb_init(value);
     arb_init(slope);
     arb_set(root->ball, middle);
-    spend(job->ring->search, 10 + 4 * (double)job->balls->length);
+    spend(job->ring->search, 6 + 2 * (double)job->balls->length);
     /* A root near zero needs more halvings to get as many digits. */
     for (slong i = 0; first && i < DEEPEST_ISOLATION &&
                       (i < HALVINGS ||
@@ -211,7 +211,7 @@ static void isolate_roots(const struct isolation *job, fmpz_poly_t p, const arb_
 {
     double size = (double)p->length;
     double words = 1 + (double)labs(fmpz_poly_max_bits(p)) / 1024;
-    if (depth == DEEPEST_ISOLATION || !spend(job->ring->search, 1 + size * size * words / 40))
+    if (depth == DEEPEST_ISOLATION || !spend(job->ring->search, 0.5 + size * size * words / 100))
         return;
     int changes = sign_changes(p);
     if (!changes)
@@ -339,4 +339,27 @@ struct coordinates roots_above(const struct algebraic_point *point, mpoly p, siz
             add_roots(point, f->p, x, &roots);
     }
     return roots;
+}
+
+/* Euclid's algorithm, in the last irrational coordinate that p has. */
+void refine_definitions(struct algebraic_point *point, mpoly p)
+{
+    struct ring *ring = point->ring;
+    struct algebraic_point below = *point;
+    p = with_rationals(point, p);
+    while (below.count && mpoly_degree(ring, p, below.order[below.count - 1]) <= 0)
+        below.count--;
+    if (!below.count)
+        return;
+    size_t x = below.order[--below.count];
+    for (mpoly old = point->values[x]->definition;; p = old, old = point->values[x]->definition) {
+        mpoly rest = mpoly_divide(ring, p, old, x).remainder;
+        rest = rest ? reduced(&below, rest, x) : NULL;
+        if (!rest || mpoly_degree(ring, rest, x) <= 0)
+            return;
+        struct coordinate *same = new_coordinate(ring);
+        arb_set(same->ball, point->values[x]->ball);
+        same->definition = rest;
+        point->values[x] = same;
+    }
 }

@@ -34,3 +34,6 @@ int sign_at_point(const struct algebraic_point *point, mpoly p);
 mpoly with_rationals(const struct algebraic_point *point, mpoly p);
 /* The roots in x, in no order, of a polynomial whose other unknowns have values. */
 struct coordinates roots_above(const struct algebraic_point *point, mpoly p, size_t x);
+/* p vanishes at the point. Lowers the degree of a definition, if p is not yet a combination of
+ * them. */
+void refine_definitions(struct algebraic_point *point, mpoly p);

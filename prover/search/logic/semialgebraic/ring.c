@@ -93,7 +93,7 @@ static double words_of(mpoly p)
 static mpoly product(struct ring *ring, mpoly a, mpoly b)
 {
     if (!a || !b ||
-        !spend(ring->search, 1 + length_of(a) * length_of(b) * words_of(a) * words_of(b) / 50))
+        !spend(ring->search, 0.5 + length_of(a) * length_of(b) * words_of(a) * words_of(b) / 100))
         return NULL;
     fmpq_mpoly_struct *p = mpoly_new(ring);
     fmpq_mpoly_mul(p, a, b, ring->context);
@@ -169,6 +169,11 @@ mpoly mpoly_of(struct ring *ring, term t)
         table_put(&ring->polynomials, t, 0,
                   (union table_value){.pointer = p ? (const void *)p : &too_large});
     return p;
+}
+
+mpoly margin_polynomial(struct ring *ring, term comparison)
+{
+    return mpoly_of(ring, term_minus(ring->search->terms, comparison->arg[1], comparison->arg[0]));
 }
 
 /* The monomials from `first` to before `end`, whose powers of the unknowns before x are equal and
@@ -313,7 +318,7 @@ static const struct irreducible *intern(struct ring *ring, mpoly factor, fmpq_t 
 const struct factorisation *mpoly_factor(struct ring *ring, mpoly p)
 {
     struct terms *terms = ring->search->terms;
-    if (!p || !spend(ring->search, 10 + length_of(p) * (4 + length_of(p) / 8) * words_of(p)))
+    if (!p || !spend(ring->search, 4 + length_of(p) * (1 + length_of(p) / 24) * words_of(p)))
         return NULL;
     fmpq_mpoly_factor_t found;
     fmpq_t scale;
@@ -359,7 +364,7 @@ static double resultant_fuel(const struct ring *ring, mpoly f, mpoly g, size_t x
                 1 + n * (double)mpoly_degree(ring, f, y) + m * (double)mpoly_degree(ring, g, y);
     double size = fmin(dense, pow(length_of(f), n) * pow(length_of(g), m));
     double words = (n * words_of(f) + m * words_of(g)) / 2;
-    return 10 + m * n * pow(size, 1.5) * words / 400;
+    return 10 + m * n * pow(size, 1.5) * words / 800;
 }
 
 const struct factorisation *resultant_factors(struct ring *ring, const struct irreducible *f,

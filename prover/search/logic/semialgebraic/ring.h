@@ -53,6 +53,8 @@ struct ring *ring_create(struct search *search, struct arena *arena, struct term
 fmpq_mpoly_struct *mpoly_new(struct ring *ring);
 /* NULL if t is too large, or has an unknown that the ring lacks. */
 mpoly mpoly_of(struct ring *ring, term t);
+/* b - a, for a comparison of a with b. */
+mpoly margin_polynomial(struct ring *ring, term comparison);
 /* In Horner's form, with `values` for the unknowns. */
 term mpoly_at(struct ring *ring, mpoly p, const term *values);
 term mpoly_term(struct ring *ring, mpoly p);
