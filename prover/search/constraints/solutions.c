@@ -126,12 +126,13 @@ static bool solve_exactly(struct solving *s, const term *equations)
     return linear;
 }
 
-/* A decimal within a tenth of `reach` of x. */
+/* A short decimal within a tenth of `reach` of x. */
 static term decimal_near(struct terms *terms, double x, double reach)
 {
-    return fabs(x) < reach / 10
-               ? terms->zero
-               : round_double(terms, x, 2 + (long)ceil(log10(fabs(x) / reach + 1)), MPFR_RNDN);
+    double step = pow(10, floor(log10(reach / 5)));
+    if (fabs(x) <= step / 2)
+        return terms->zero;
+    return round_double(terms, x, 1 + (long)fmax(0, floor(log10(fabs(x) / step))), MPFR_RNDN);
 }
 
 static struct result prove_with_unknowns(struct solving *s, double radius)
@@ -220,10 +221,11 @@ static void set_bounds(struct solving *s, size_t i, struct approach approach)
     double end = upper ? stated.hi : stated.lo;
     s->values[i] = NULL;
     s->local->bounds[i] = (struct span){stated.lo + room, stated.hi - room};
-    if (span_width(stated) < 4 * room || (approach.holds_bounds && fabs(x - end) < room)) {
+    double near = fmin(room, 1e-6 * s->local->scales[i]);
+    if (span_width(stated) < 4 * room || (approach.holds_bounds && fabs(x - end) < near)) {
         struct end exact = constant_end(s->search, s->inside, variable_at(s, i), upper);
         s->values[i] = exact.open || term_is_infinite(exact.value) ? NULL : exact.value;
-    } else if (approach.holds_bounds && fabs(x) < room) {
+    } else if (approach.holds_bounds && fabs(x) < near) {
         s->values[i] = s->search->terms->zero;
         end = 0;
     }
@@ -256,8 +258,7 @@ static struct result try_approach(struct solving *s, const double *near, struct 
     for (size_t i = 0; i < n; i++) {
         if (s->values[i])
             continue;
-        s->values[i] =
-            decimal_near(terms, s->point[i], approach.clearance * local->scales[i] / 100);
+        s->values[i] = decimal_near(terms, s->point[i], approach.clearance * local->scales[i]);
         if (!s->values[i])
             return NOT_APPLICABLE;
         double rounded = roughly(s->search, s->values[i]);
@@ -266,14 +267,16 @@ static struct result try_approach(struct solving *s, const double *near, struct 
     for (size_t r = 0; r < local->row_count; r++)
         local->rows[r].clearance /= 2;
     local_restore(local, s->point);
-    return prove_with_unknowns(s, approach.clearance / 200);
+    return prove_with_unknowns(s, fmin(approach.clearance / 200, 1e-11));
 }
 
-static struct result prove_from(struct solving *s, const double *near)
+/* Where there may be room, short decimals make a better witness. */
+static struct result prove_from(struct solving *s, const double *near, bool has_room)
 {
     static const struct approach approaches[] = {
-        {1e-9, true, false},   {1e-9, false, false}, {1e-9, true, true},   {1e-12, true, false},
-        {1e-12, false, false}, {1e-6, true, false},  {1e-6, false, false}, {1e-6, true, true}};
+        {1e-1, true, false},  {1e-3, true, false},  {1e-9, true, false},   {1e-9, false, false},
+        {1e-9, true, true},   {1e-12, true, false}, {1e-12, false, false}, {1e-6, true, false},
+        {1e-6, false, false}, {1e-6, true, true}};
     struct arena *arena = s->model->arena;
     size_t n = s->model->variable_count;
     s->point = ARENA_NEW(arena, double, n);
@@ -281,7 +284,8 @@ static struct result prove_from(struct solving *s, const double *near)
     s->unknowns = ARENA_NEW(arena, size_t, n);
     s->rows = ARENA_NEW(arena, size_t, n);
     struct result result = NOT_APPLICABLE;
-    for (size_t i = 0; !result.proof && i < sizeof approaches / sizeof *approaches; i++)
+    for (size_t i = has_room ? 0 : 2; !result.proof && i < sizeof approaches / sizeof *approaches;
+         i++)
         result = try_approach(s, near, approaches[i]);
     return inconclusive(result);
 }
@@ -318,7 +322,7 @@ struct result prove_near_solution(struct search *search, struct goal goal, const
             term value = value_named(search, near, variable_at(&s, i)->name);
             point[i] = span_clamp(model.stated[i], value ? roughly(search, value) : 0);
         }
-        result = prove_from(&s, point);
+        result = prove_from(&s, point, false);
     }
     arena_clear(&arena);
     return result;
@@ -337,7 +341,7 @@ struct result prove_by_solution(struct search *search, struct goal goal)
         s.model = &spatial.model;
         s.local = &spatial.local;
         if (end == SPATIAL_POINT)
-            result = prove_from(&s, spatial.point);
+            result = prove_from(&s, spatial.point, true);
         else if (end == SPATIAL_SPENT)
             note_shortage(search, SHORT_OF_DEPTH);
     }
