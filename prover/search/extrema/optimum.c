@@ -1,5 +1,6 @@
 /* Suprema and infima. One branch and bound finds the best point and proves the other side. */
 #include "search/integrals/bounds.h"
+#include "search/logic/alternatives.h"
 
 #include "checker/exact/expand.h"
 #include "checker/kernel/theorems.h"
@@ -189,6 +190,7 @@ struct proved_bounds bound_extremum(struct search *search, struct region *region
     precision = precision < BASE_PRECISION ? BASE_PRECISION : precision;
     const struct pin *start = NULL;
     if (linked_variables(search, region, extremum).count ||
+        bound_by_alternatives(search, region, extremum, tolerance, &bounds) ||
         bound_under_constraints(search, region, extremum, tolerance, &bounds) ||
         !open_optimum(search, region, extremum, &o))
         return bounds;
