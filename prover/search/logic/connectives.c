@@ -8,8 +8,7 @@
 #include "search/logic/alternatives.h"
 #include "search/logic/semialgebraic/semialgebraic.h"
 #include "search/logic/witness.h"
-
-enum { LONGEST_EXPANSION = 2000 };
+#include "search/tables/tables.h"
 
 #define QUANTIFIERS (TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS))
 #define CONNECTIVES (TERM_BIT(TERM_AND) | TERM_BIT(TERM_OR))
@@ -95,14 +94,15 @@ static bool is_unquantified(const struct task *task)
 
 static bool has_short_ranges(const struct task *task)
 {
+    struct terms *terms = task->search->terms;
     term p = task->goal.claim;
-    return is_unquantified(task) && expand_ranges(task->search->terms, p, LONGEST_EXPANSION) != p;
+    return is_unquantified(task) && expand_ranges(terms, p, longest_expansion(terms, p)) != p;
 }
 
 static struct result prove_expanded(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
-    return by(search, goal, RULE_EXPAND, TERMS(NUMBER(LONGEST_EXPANSION)));
+    return by(search, goal, RULE_EXPAND, TERMS(NUMBER(longest_expansion(terms, goal.claim))));
 }
 
 static bool may_have_forced_value(const struct task *task)
