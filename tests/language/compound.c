@@ -143,6 +143,28 @@ Test(compound, sheared_triangles_keep_their_radius)
     }
 }
 
+Test(compound, general_powers_agree_with_repeated_products)
+{
+    /* Real, double and complex roots, and singular matrices. */
+    static const char *const kinds[] = {"[[2, 1], [0, 2]]", "[[0, 1], [0, 0]]", "[[1, 2], [2, 4]]",
+                                        "[[-1, -2], [3, 0]]", "[[-3, 1], [-1, -1]]"};
+    for (size_t turn = 0; turn < 15; turn++) {
+        const char *a = turn < 5 ? kinds[turn]
+                                 : TEXT("[[%ld, %ld], [%ld, %ld]]", pick(-3, 3), pick(-3, 3),
+                                        pick(-3, 3), pick(-3, 3));
+        for (long k = turn < 5 ? 0 : pick(2, 6), last = k + 2; k <= last; k++)
+            for (int off = 0; off < 2; off++)
+                assert_truth(!off, TEXT("forall k in %ld..oo where k = %ld: "
+                                        "opnorm(%s^k - %s^%ld + [[0, 0], [%d, 0]]) < 1e-3",
+                                        k, k, a, a, k, off));
+    }
+    assert_truth(true, "forall k in -oo..0 where k = -3: "
+                       "opnorm([[-1, -2], [3, 0]]^k - [[-1, -2], [3, 0]]^-3) < 1e-3");
+    for (size_t i = 1; i < 3; i++)
+        assert_verdict(VERDICT_UNDEFINED,
+                       TEXT("claim a: forall k in -oo..-1: (%s^k)[1, 1] < 1e9", kinds[i]));
+}
+
 Test(compound, no_part_without_a_value_is_dropped)
 {
     static const char *const claims[] = {"re(1 + I*log(0)) = 1",
@@ -192,7 +214,7 @@ Test(compound, misuse_is_an_error_in_the_file)
         {"det([[1, 2]]) = 0", "square"},
         {"[[1]][0, 1] = 0", "indices start at 1"},
         {"det(identity(401)) = 1", "from 1 to 400"},
-        {"forall n in 1..oo: det([[2]]^n) > 0", "constant integer"},
+        {"forall n in 1..oo: det([[2]]^n) > 0", "2 by 2"},
         {"det(matrix(i, j in 1..30: sin(i*j))) = 1", "too large to work out"}};
     for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++)
         ASSERT_HAS(EXITS(2, ENCLOSE("eval", formulas[i][0])).err, formulas[i][1]);

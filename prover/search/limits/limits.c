@@ -300,6 +300,30 @@ static struct result by_whole(const struct task *task)
     return finish(task->search, &draft, guess_alike);
 }
 
+static bool has_pieces(const struct task *task)
+{
+    return task->head->variables && (body_of(task->head)->kinds & TERM_BIT(TERM_IF));
+}
+
+/* The series know a branch only if enclosures show its condition. */
+static struct result with_branches_settled(const struct task *task)
+{
+    struct search *search = task->search;
+    term v = limit_variable(task);
+    term f = operand_at(search->terms, task->head, v);
+    term g = f;
+    struct region *near = region_near(task, v);
+    term piece = first_open_piece(search, near, &g);
+    if (g != f && spend(search, 0))
+        return by_equal_operand(task, v, g);
+    term question = piece && piece->kind == TERM_IF && search->context.cuts++ < MOST_CASES
+                        ? open_question(search, near, piece)
+                        : NULL;
+    return question && !term_contains(question, v)
+               ? by(search, task->goal, RULE_CASES, TERMS(question))
+               : NOT_APPLICABLE;
+}
+
 static bool has_parameters(const struct task *task)
 {
     return task->head->variables && task->search->context.cuts < MOST_CASES;
@@ -351,6 +375,7 @@ static struct result by_cases_of_parameter(const struct task *task)
 }
 
 static const struct strategy limit_strategies[] = {
+    {"sign of an exponent", has_parameters, 0, .run_on = by_sign_of_exponent, .final = true},
     {"closed form in a limit", has_totals, 0, .run_on = by_closed_form},
     {"partial product", equates_a_product, 0, .run_on = by_partial_sum},
     {"parts of a whole", is_of_parts, 0, .run_on = by_whole},
@@ -361,9 +386,11 @@ static const struct strategy limit_strategies[] = {
     {"powers of zero", has_powers, 0, .run_on = without_powers_of_zero},
 
     {"limit by series", NULL, 0, .run_on = by_series},
+    {"branches near the point", has_pieces, 0, .run_on = with_branches_settled},
     {"sign of a rate", has_parameters, 0, .run_on = with_sign_of_rate, .final = true},
     {"signs that a series needs", has_parameters, 0, .run_on = by_signs_of_rates, .final = true},
-    {"cases of a parameter", has_parameters, 0, .run_on = by_cases_of_parameter},
+    {"cases of a parameter", has_parameters, 0, .run_on = by_cases_of_parameter, .final = true},
+    {"cases of a sign", has_parameters, 0, .run_on = by_first_open_sign},
     {0},
 };
 

@@ -37,6 +37,9 @@ struct result by_equal_operand(const struct task *task, term v, term g);
 struct result by_dominated_convergence(const struct task *task);
 struct result by_riemann_sums(const struct task *task);
 struct result by_signs_of_rates(const struct task *task);
+struct result by_first_open_sign(const struct task *task);
+/* For the integral of a power, whose closed form changes at the exponent -1. */
+struct result by_sign_of_exponent(const struct task *task);
 struct result by_hopital(const struct task *task);
 /* For a task whose head has one range, and limits that depend on its variable. */
 struct result by_inner_limits(const struct task *task);

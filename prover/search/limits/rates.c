@@ -3,6 +3,7 @@
  * cases. */
 #include "search/limits/limits.h"
 
+#include "checker/exact/derivative.h"
 #include "checker/exact/growth.h"
 #include "checker/exact/normal.h"
 #include "checker/kernel/germs.h"
@@ -99,7 +100,8 @@ static struct result prove_by_sign(struct search *search, struct goal goal, term
     return draft_result(&cases);
 }
 
-struct result by_signs_of_rates(const struct task *task)
+/* With `blindly`, cases are taken even if none of them settles the limit at once. */
+static struct result by_signs(const struct task *task, bool blindly)
 {
     struct search *search = task->search;
     struct terms *terms = search->terms;
@@ -120,11 +122,43 @@ struct result by_signs_of_rates(const struct task *task)
             struct result sign = guess(search, goal_of(region, fact));
             if (sign.proof)
                 return by_lemma(search, task->goal, fact, sign, prove);
-            settled += limit_value(search, region_assume(region, fact), task->head) != NULL;
+            settled += blindly && !best;
+            settled += !blindly && limit_value(search, region_assume(region, fact), task->head);
         }
         if (settled > most)
             best = t, most = settled;
     }
     search->context.cuts++;
     return best ? prove_by_sign(search, task->goal, best, true) : NOT_APPLICABLE;
+}
+
+struct result by_signs_of_rates(const struct task *task)
+{
+    return by_signs(task, false);
+}
+
+struct result by_first_open_sign(const struct task *task)
+{
+    return by_signs(task, true);
+}
+
+struct result by_sign_of_exponent(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    struct algebra *algebra = region_algebra(task->goal.region);
+    term v = limit_variable(task);
+    struct term_list integrals =
+        subterms(search, operand_at(terms, task->head, v), TERM_BIT(TERM_INTEGRAL));
+    if (integrals.count != 1 || !is_single(integrals.items[0], TERM_BIT(TERM_INTEGRAL)))
+        return NOT_APPLICABLE;
+    term x = fresh_variable(search, region_bind(task->goal.region, v), "x", false);
+    term f = operand_at(terms, integrals.items[0], x);
+    struct region *positive = region_assume(region_bind(task->goal.region, x), LESS(terms->zero, x));
+    term rate = simplified(positive, ADD(DIV(MUL(x, term_derivative(terms, f, x)), f), terms->one));
+    if (!rate->variables || term_contains(rate, x) || term_contains(rate, v) ||
+        is_one_sign(normal_signs(algebra, normal_form(algebra, rate))))
+        return NOT_APPLICABLE;
+    search->context.cuts++;
+    return prove_by_sign(search, task->goal, rate, true);
 }

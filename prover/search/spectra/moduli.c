@@ -92,6 +92,77 @@ static term shortest_form(struct search *search, struct region *region, term t)
     return t;
 }
 
+/* What t divides by. */
+static struct term_list divisors_of(struct search *search, term t)
+{
+    struct term_list divisors = {0};
+    struct term_list list = subterms(search, t, TERM_BIT(TERM_DIV) | TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < list.count; i++) {
+        term u = list.items[i];
+        term divisor = u->kind == TERM_DIV           ? u->arg[1]
+                       : literal_sign(u->arg[1]) < 0 ? u->arg[0]
+                                                     : NULL;
+        while (divisor && divisor->kind == TERM_POW)
+            divisor = divisor->arg[0];
+        if (divisor && (divisor->kind == TERM_ADD || divisor->kind == TERM_SUB))
+            ARENA_PUSH(search->arena, divisors.items, divisors.count, divisor);
+    }
+    return divisors;
+}
+
+/* Multiplied out, a divisor no longer shows that it is not zero. This adds that fact for each one
+ * in `form` that is a multiple of one in t. */
+static void carry_divisors(struct script *script, term t, term form)
+{
+    struct search *search = script->search;
+    struct terms *terms = search->terms;
+    struct term_list old = divisors_of(search, t);
+    struct term_list new = divisors_of(search, form);
+    for (size_t i = 0; i < old.count * new.count; i++) {
+        struct algebra *algebra = region_algebra(script->goal.region);
+        term from = old.items[i % old.count];
+        term to = new.items[i / old.count];
+        struct polynomial p = normal_form(algebra, from);
+        struct polynomial q = normal_form(algebra, to);
+        if (from == to || !p.count || p.count != q.count)
+            continue;
+        term multiple = MUL(DIV(q.items->coefficient, p.items->coefficient), from);
+        if (!normal_is_zero(algebra, SUB(to, multiple)) ||
+            !script_guess(script, UNEQUAL(from, terms->zero)))
+            continue;
+        struct goal nonzero = goal_of(script->goal.region, UNEQUAL(terms->zero, to));
+        struct draft same = draft_step(search, nonzero, RULE_ALGEBRA, TERMS(multiple));
+        script_have(script, nonzero.claim, draft_finish(search, &same, guess));
+    }
+}
+
+static bool rewrite_as(struct script *script, term t, term form, prover *how)
+{
+    struct script longer = *script;
+    carry_divisors(&longer, t, form);
+    if (!script_step(&longer, how, RULE_REWRITE, TERMS(t, form)))
+        return false;
+    *script = longer;
+    return true;
+}
+
+/* The square root of u without a root, if u is a square; or NULL. */
+static term exact_root(struct search *search, struct region *region, term u)
+{
+    struct terms *terms = search->terms;
+    if (u->size > LONGEST_ARGUMENT || !u->variables)
+        return NULL;
+    struct factorisation f = factorise(search, region, u);
+    term root = literal_sign(f.coefficient) > 0 ? CALL(SQRT, f.coefficient) : NULL;
+    for (size_t i = 0; root && i < f.count; i++) {
+        term half = DIV(f.factors[i].exponent, NUMBER(2));
+        term base = f.factors[i].atom;
+        base = region_signs(region, base) & MAY_BE_NEGATIVE ? APPLY(ABS, base) : base;
+        root = half->integer ? MUL(root, POW(base, half)) : NULL;
+    }
+    return root;
+}
+
 static struct result prove_condition(struct search *search, struct goal goal)
 {
     struct result result = prove_natural(search, goal);
@@ -113,13 +184,12 @@ static bool shorten(struct script *script, term t)
         term form = u->size > SHORT_ARGUMENT ? shortest_form(search, region, u) : u;
         term square = t->kind == TERM_CALL ? with_half_angles(search, region, form) : form;
         if ((5 * form->size < 4 * u->size || square != form) &&
-            script_step(script, prove_identity, RULE_REWRITE, TERMS(u, square)))
+            rewrite_as(script, u, square, prove_identity))
             return true;
     }
-    term root = t->kind == TERM_CALL && t->variables ? simplified(region, t) : t;
-    if ((root->kinds & TERM_BIT(TERM_ABS)) && root->size <= t->size && !term_contains(root, t) &&
-        !(root->functions & FUNCTION_BIT(SQRT)))
-        return script_step(script, prove_identity, RULE_REWRITE, TERMS(t, root));
+    term root = t->kind == TERM_CALL ? exact_root(search, region, t->arg[0]) : NULL;
+    if (root)
+        return rewrite_as(script, t, root, prove_by_squared_modulus);
     return t->kind == TERM_MAX && t->variables &&
            (script_step(script, prove_condition, RULE_RESOLVE, TERMS(t, terms->zero)) ||
             script_step(script, prove_condition, RULE_RESOLVE, TERMS(t, terms->one)));
@@ -127,6 +197,12 @@ static bool shorten(struct script *script, term t)
 
 struct result prove_by_shorter_arguments(struct search *search, struct goal goal)
 {
+    struct terms *terms = search->terms;
+    term p = goal.claim;
+    if (p->kind == TERM_EQUAL && p->size < LONGEST_ARGUMENT &&
+        normal_is_zero(region_algebra(goal.region), SUB(SQUARE(p->arg[0]), SQUARE(p->arg[1]))) &&
+        (CALLS(p->arg[0], SQRT) || CALLS(p->arg[1], SQRT)))
+        return NOT_APPLICABLE; /* squares do it at once */
     struct script script = script_for(search, goal);
     struct table seen = {.arena = goal.region->arena};
     for (unsigned rewrites = 0; rewrites < MOST_REWRITES; rewrites++) {
@@ -162,8 +238,10 @@ struct result prove_by_squared_modulus(struct search *search, struct goal goal)
         term side = p->arg[i];
         squares[i] = CALLS(side, SQRT) ? side->arg[0] : simplified(goal.region, SQUARE(side));
     }
-    term margin = shortest_form(search, goal.region, SUB(squares[1], squares[0]));
+    term gap = SUB(squares[1], squares[0]);
+    term margin = shortest_form(search, goal.region, gap);
     struct script script = script_for(search, goal);
+    carry_divisors(&script, gap, margin);
     return script_step(&script, guess, RULE_SQUARES, NO_TERMS) &&
                    script_step(&script, prove, RULE_ALGEBRA, TERMS(margin))
                ? inconclusive(script_finish(&script, guess_alike))
@@ -188,33 +266,6 @@ term nonzero_modulus(term claim)
                : NULL;
 }
 
-/* For each fact that compares a square root with a number, adds that of their squares. */
-static void square_bounds_on_moduli(struct script *script)
-{
-    struct terms *terms = script->search->terms;
-    struct region *region = script->goal.region;
-    for (size_t i = 0; i < 2 * region->fact_count; i++) {
-        term fact = region->facts[i / 2];
-        if (!term_is_comparison(fact) || !CALLS(fact->arg[i % 2], SQRT) ||
-            literal_sign(fact->arg[!(i % 2)]) <= 0)
-            continue;
-        term root = fact->arg[i % 2];
-        term sides[] = {SQUARE(fact->arg[0]), SQUARE(fact->arg[1])};
-        term squared = term_binary(terms, fact->kind, sides[0], sides[1]);
-        sides[i % 2] = root->arg[0];
-        struct script inner =
-            script_for(script->search, goal_of(script->goal.region,
-                                               term_binary(terms, fact->kind, sides[0], sides[1])));
-        term plain = inner.goal.claim;
-        if (!region_has(region, plain) &&
-            script_step(&inner, guess, RULE_ALGEBRA,
-                        TERMS(SUB(squared->arg[1], squared->arg[0]))) &&
-            script_step(&inner, prove_natural, RULE_GENERALISE,
-                        TERMS(root, fresh_variable(script->search, region, "modulus", false))))
-            script_have(script, plain, script_finish(&inner, guess));
-    }
-}
-
 /* Proves u != 0 from a fact that differs from it only in form. */
 static struct result prove_nonzero(struct search *search, struct goal goal)
 {
@@ -229,8 +280,12 @@ static struct result prove_nonzero(struct search *search, struct goal goal)
         if (script_step(&script, guess, RULE_ALGEBRA, TERMS(gap)))
             return script_finish(&script, guess);
     }
-    struct script script = script_for(search, goal);
-    square_bounds_on_moduli(&script);
+    /* Roots in the facts would hide that the problem is one of polynomials. */
+    struct goal plain = goal;
+    for (size_t i = goal.region->fact_count; i-- > 0 && !(u->functions & FUNCTION_BIT(SQRT));)
+        if (goal.region->facts[i]->functions & FUNCTION_BIT(SQRT))
+            plain.region = region_without(plain.region, i);
+    struct script script = script_for(search, plain);
     double reserve = begin_ration(search, SIGN_FUEL);
     bool has_sign =
         script_guess(&script, LESS(terms->zero, u)) || script_guess(&script, LESS(u, terms->zero));
@@ -242,7 +297,7 @@ struct result prove_by_nonzero_part(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     term sum = nonzero_modulus(goal.claim);
-    for (unsigned i = 0; i < 2; i++) {
+    for (unsigned i = 0; i < 2 && !divisors_of(search, sum).count; i++) {
         term fact = UNEQUAL(sum->arg[i]->arg[0], terms->zero);
         struct result part = prove_nonzero(search, goal_of(goal.region, fact));
         if (part.proof)
@@ -257,5 +312,57 @@ struct result prove_by_nonzero_part(struct search *search, struct goal goal)
         struct draft either = draft_step(search, goal, RULE_EITHER, TERMS(fact));
         return inconclusive(draft_finish(search, &either, prove_by_nonzero_part));
     }
-    return NOT_APPLICABLE;
+    if (!divisors_of(search, sum).count)
+        return NOT_APPLICABLE;
+    term form = in_lowest_terms(search, goal.region, sum);
+    struct script script = script_for(search, goal);
+    carry_divisors(&script, sum, form);
+    return script_step(&script, guess, RULE_ALGEBRA,
+                       TERMS(goal.claim->kind == TERM_LESS ? form : NEG(form)))
+               ? script_finish(&script, guess)
+               : NOT_APPLICABLE;
+}
+
+/* For each fact that compares a square root with a number, adds that of their squares. */
+static void square_bounds_on_moduli(struct script *script)
+{
+    struct search *search = script->search;
+    struct terms *terms = search->terms;
+    struct region *region = script->goal.region;
+    for (size_t i = 0; i < 2 * region->fact_count; i++) {
+        term fact = region->facts[i / 2];
+        term root = term_is_comparison(fact) ? fact->arg[i % 2] : NULL;
+        if (!root || !CALLS(root, SQRT) || literal_sign(fact->arg[!(i % 2)]) <= 0)
+            continue;
+        term sides[] = {SQUARE(fact->arg[0]), SQUARE(fact->arg[1])};
+        term gap = SUB(sides[1], sides[0]);
+        sides[i % 2] = root->arg[0];
+        term squared = term_binary(terms, fact->kind, sides[0], sides[1]);
+        struct script inner = script_for(search, goal_of(script->goal.region, squared));
+        if (!region_has(region, squared) && script_step(&inner, guess, RULE_ALGEBRA, TERMS(gap)) &&
+            script_guess(&inner, AT_MOST(terms->zero, root)) &&
+            script_step(&inner, prove_natural, RULE_GENERALISE,
+                        TERMS(root, fresh_variable(search, region, "modulus", false))))
+            script_have(script, squared, script_finish(&inner, guess));
+    }
+}
+
+struct result prove_with_divisors_first(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    struct term_list divisors = divisors_of(search, goal.claim);
+    bool added = false;
+    for (size_t i = 0; i < divisors.count; i++) {
+        term fact = UNEQUAL(divisors.items[i], terms->zero);
+        if (!nonzero_modulus(fact) || (fact->kinds & (HEAD_KINDS | TERM_BIT(TERM_IF))) ||
+            region_shows(script.goal.region, fact, BASE_PRECISION))
+            continue;
+        square_bounds_on_moduli(&script);
+        struct goal nonzero = goal_of(script.goal.region, fact);
+        if (!script_have(&script, fact, prove_by_nonzero_part(search, nonzero)))
+            break;
+        added = true;
+    }
+    return added ? script_finish(&script, prove) : NOT_APPLICABLE;
 }

@@ -8,6 +8,8 @@ prover prove_by_shorter_arguments, prove_by_squared_modulus;
 /* The sum of two squares that the claim says is not zero; or NULL. */
 term nonzero_modulus(term claim);
 prover prove_by_nonzero_part;
+/* Shows first that the complex numbers by which the claim divides are not zero. */
+prover prove_with_divisors_first;
 
 /* waves.c: for a claim with a sum of terms r^k cos(a k + b). */
 #define WAVES (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))

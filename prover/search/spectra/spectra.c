@@ -535,13 +535,17 @@ static bool may_sum_waves(const struct task *task)
            p->kind != TERM_UNDEFINED;
 }
 
-static bool has_long_roots(const struct task *task)
+static bool uses_compounds(const struct task *task)
 {
     const struct statement *statement = task->search->statement;
+    return statement && (statement->uses.marks & USES_COMPOUND);
+}
+
+static bool has_long_roots(const struct task *task)
+{
     term p = task->goal.claim;
-    return statement && (statement->uses.marks & USES_COMPOUND) && term_is_comparison(p) &&
-           (p->functions & FUNCTION_BIT(SQRT)) && p->variables && !task->search->context.guessing &&
-           !task->search->context.reducing;
+    return uses_compounds(task) && term_is_comparison(p) && (p->functions & FUNCTION_BIT(SQRT)) &&
+           p->variables && !task->search->context.guessing && !task->search->context.reducing;
 }
 
 static bool has_modulus(const struct task *task)
@@ -549,16 +553,40 @@ static bool has_modulus(const struct task *task)
     return has_long_roots(task) && !(task->goal.claim->kinds & HEAD_KINDS);
 }
 
+static bool has_quotients(const struct task *task)
+{
+    term p = task->goal.claim;
+    return uses_compounds(task) && (p->kinds & TERM_BIT(TERM_DIV)) && p->variables &&
+           (term_is_comparison(p) || p->kind == TERM_AND) && !(p->kinds & TERM_BIT(TERM_OR)) &&
+           !task->search->context.guessing && !task->search->context.reducing;
+}
+
 static bool has_nonzero_modulus(const struct task *task)
 {
-    const struct statement *statement = task->search->statement;
-    return statement && (statement->uses.marks & USES_COMPOUND) &&
-           nonzero_modulus(task->goal.claim);
+    return uses_compounds(task) && nonzero_modulus(task->goal.claim);
+}
+
+/* Bounds on the heads, which serve a chain of inequalities, settle no equation. */
+static bool equates_parts_with_heads(const struct task *task)
+{
+    term p = task->goal.claim;
+    term first = p;
+    while (first->kind == TERM_AND)
+        first = first->arg[0];
+    return uses_compounds(task) && first != p && first->kind == TERM_EQUAL &&
+           (p->kinds & HEAD_KINDS);
+}
+
+static struct result prove_each_part(struct search *search, struct goal goal)
+{
+    return by(search, goal, RULE_BOTH, NO_TERMS);
 }
 
 static const struct strategy modulus_strategies[] = {
+    {"entry by entry", equates_parts_with_heads, 0, .run = prove_each_part, .final = true},
     {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
     {"a part that is not zero", has_nonzero_modulus, 5, .run = prove_by_nonzero_part},
+    {"divisors first", has_quotients, 5, .run = prove_with_divisors_first, .final = true},
     {"shorter arguments", has_long_roots, 5, .run = prove_by_shorter_arguments, .refunded = true},
     {"square of a modulus", has_modulus, 5, .run = prove_by_squared_modulus, .refunded = true},
     {0},
