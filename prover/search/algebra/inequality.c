@@ -241,6 +241,7 @@ static const struct strategy exact_strategies[] = {
     {"reduction", suits_early_reduction, 0, .run = prove_by_reduction, .refunded = true},
     {"integer by integer", NULL, 0, .run_on = prove_by_integers, .final = true},
     {"exact bounds on summands", NULL, RESHAPING_FUEL, .run = prove_by_summands},
+    {"period", has_endless_floor, 0, .run_on = prove_by_any_period},
     {"branches", is_piecewise, 0, .run = prove_by_own_pieces, .final = true},
 
     {"reduction", is_algebraic_in_one_variable, 0, .run = prove_by_reduction},

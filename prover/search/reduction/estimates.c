@@ -45,6 +45,8 @@ static const struct estimate {
     {"gamma", false, "sqrt(2*pi/x)*exp(x*log(x) - x)", "0 < x"},
     {"gamma", true, "sqrt(2*pi/x)*exp(x*log(x) - x + 1/(12*x))", "0 < x"},
     {"binomial", true, "exp(a*log(a) - x*log(x) - (a - x)*log(a - x))", "1 <= x and x + 1 <= a"},
+    {"binomial", true, "a^x/gamma(x + 1)", "1 <= a and 0 <= x <= a"},
+    {"binomial", false, "(a/x)^x", "1 <= x <= a"},
     {"^", false, "1 + x*(a - 1)", "0 < a and 1 <= x"},
     {"^", false, "1 + x*(a - 1)", "0 < a and x <= 0"},
     {"^", true, "1 + x*(a - 1)", "0 < a and 0 <= x <= 1"},
@@ -82,6 +84,7 @@ static const struct proof *prove_estimate(struct reduction r, struct region *reg
     if (!u->variables || !u->arity)
         return prove_estimate(r, region, estimate, t, operand + 1);
     term v = next_variable(r, region);
+    v = t->kind == TERM_BINOMIAL && u->integer ? term_variable(terms, v->name, true) : v;
     struct draft draft = draft_step(search, goal, RULE_GENERALISE, TERMS(u, v));
     if (!draft_is_open(&draft))
         return draft.proof;
@@ -191,7 +194,7 @@ const struct proof *reduce_by_stirling(struct reduction r, struct goal goal)
     return NULL;
 }
 
-const struct proof *reduce_by_entropy(struct reduction r, struct goal goal)
+const struct proof *reduce_by_binomial_bound(struct reduction r, struct goal goal)
 {
     struct term_list found = subterms(r.search, goal.claim, TERM_BIT(TERM_BINOMIAL));
     return found.count && found.items[0]->arg[1]->variables

@@ -250,3 +250,27 @@ term with_xlogx(struct search *search, term t)
     }
     return t;
 }
+
+const struct proof *reduce_by_sums_of_angles(struct reduction r, struct goal goal)
+{
+    struct terms *terms = r.search->terms;
+    term margin = margin_of(goal);
+    struct term_list calls = subterms(r.search, margin, TERM_BIT(TERM_CALL));
+    for (size_t i = calls.count; i-- > 0;) {
+        term t = calls.items[i];
+        term angle = t->arg[0];
+        if ((!CALLS(t, SIN) && !CALLS(t, COS)) ||
+            (angle->kind != TERM_ADD && angle->kind != TERM_SUB) || !angle->arg[0]->variables ||
+            !angle->arg[1]->variables)
+            continue;
+        term a = angle->arg[0];
+        term b = angle->arg[1];
+        bool sine = CALLS(t, SIN);
+        margin =
+            term_replace(terms, margin, t,
+                         term_binary(terms, sine == (angle->kind == TERM_ADD) ? TERM_ADD : TERM_SUB,
+                                     MUL(term_call(terms, t->function, NULL, a), CALL(COS, b)),
+                                     MUL(sine ? CALL(COS, a) : CALL(SIN, a), CALL(SIN, b))));
+    }
+    return margin == margin_of(goal) ? NULL : reduce_as(r, goal, margin, reduce);
+}

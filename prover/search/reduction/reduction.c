@@ -207,7 +207,7 @@ static const struct {
     {"zero bases apart", reduce_off_zero_bases, .final = true},
     {"branches", reduce_by_branches, .final = true},
     {"powers of zero", .run = reduce_by_vanishing_power},
-    {"entropy bound", .run = reduce_by_entropy},
+    {"bound on a binomial", .run = reduce_by_binomial_bound},
     {"gamma for binomial", reduce_by_gamma_for_binomial, .final = true},
     {"ratio of steps", .run = reduce_by_ratios},
     {"real for integer", reduce_over_the_reals, .final = true},
@@ -230,6 +230,7 @@ static const struct {
     {"concavity", reduce_by_concavity, .choice = true},
     {"logarithms of the sides", reduce_by_logarithms, .choice = true},
     {"squares of the sides", reduce_by_squares, .choice = true},
+    {"sums of angles", reduce_by_sums_of_angles, .choice = true},
     {"ranges made constant", reduce_on_a_box, .choice = true},
 
     {"move to a limit", reduce_by_limit, .choice = true},

@@ -126,12 +126,12 @@ const struct proof *reduce_at_bound(struct reduction r, struct goal goal, term x
 
 /* forms.c */
 method reduce_by_logarithms, reduce_by_logarithms_of_products, reduce_by_squares,
-    reduce_by_lone_function, reduce_by_operands;
+    reduce_by_lone_function, reduce_by_operands, reduce_by_sums_of_angles;
 /* t with xlogx(u) for u log u, which lacks a value at 0. */
 term with_xlogx(struct search *search, term t);
 
 /* estimates.c */
-method reduce_by_dropping, reduce_by_estimate, reduce_by_entropy, reduce_by_stirling;
+method reduce_by_dropping, reduce_by_estimate, reduce_by_binomial_bound, reduce_by_stirling;
 
 /* cases.c */
 /* Where x is at a closed bound, and where it is not. */
