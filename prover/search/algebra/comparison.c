@@ -7,6 +7,7 @@
 #include "checker/exact/piecewise.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/identities/equation.h"
 
 #include <math.h>
 
@@ -168,6 +169,7 @@ static bool has_waves(const struct task *task)
 static const struct strategy constant_strategies[] = {
     {"raised precision", NULL, 0, .run = prove_at_raised_precision, .final = true},
     {"branches", is_piecewise, 0, .run = prove_by_own_pieces},
+    {"laws", has_no_remainders, 0, .run = prove_by_laws, .refunded = true},
     {"multiple angles", has_waves, 0, .run = prove_by_multiple_angles},
     {"normal form", is_smooth, 0, .run = prove_normalised},
     {"classical facts", has_no_remainders, 0, .run = prove_by_classical_facts},
@@ -218,6 +220,7 @@ static const struct strategy equation_strategies[] = {
     {"samples", NULL, 0, .run = refute_at_samples},
     {"branches", is_piecewise, 0, .run = prove_by_own_pieces, .final = true},
     {"earlier claims", NULL, 0, .run = prove_by_lemmas},
+    {"laws", NULL, 0, .run = prove_by_laws, .refunded = true},
     {"classical facts", NULL, 0, .run = prove_by_classical_facts},
     {"solved hypothesis", NULL, 0, .run = prove_by_solved_fact},
     {"multiple angles", has_waves, 0, .run = prove_by_multiple_angles},
