@@ -2,12 +2,11 @@
 #include "search/derivatives/shapes.h"
 
 #include "checker/exact/normal.h"
+#include "checker/exact/piecewise.h"
 #include "checker/kernel/theorems.h"
-#include "search/engine/strategies.h"
+#include "search/sequences/sequences.h"
 
-enum { LONGEST_STEP = 8 };
-
-#define TOTALS (TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT))
+enum { LONGEST_STEP = 8, SHORT_SLOPE = 40, RAW_SLOPE_FUEL = 60000 };
 
 static term ending_at(struct terms *terms, term total, term end)
 {
@@ -103,11 +102,37 @@ static struct result prove_by_common_part(struct search *search, struct goal goa
     return draft.proof ? go_on(search, draft, prove_by_signs) : prove(search, goal);
 }
 
+/* A derivative as it is first written repeats its factors and divisors, which hides its sign in the
+ * tails. It is the better form for enclosures, so that is tried briefly first. */
+static struct result prove_sign_of_slope(struct search *search, struct goal goal)
+{
+    term p = goal.claim;
+    if (p->kind == TERM_AND && p->arg[1]->size > SHORT_SLOPE) {
+        struct draft both = draft_step(search, goal, RULE_BOTH, NO_TERMS);
+        return go_on(search, both, prove_sign_of_slope);
+    }
+    if ((p->kind != TERM_LESS && p->kind != TERM_AT_MOST) || p->size <= SHORT_SLOPE ||
+        (p->kinds & (HEAD_KINDS | PIECEWISE_KINDS)))
+        return prove(search, goal);
+    double reserve = begin_ration(search, RAW_SLOPE_FUEL);
+    struct result result = prove(search, goal);
+    end_ration(search, reserve);
+    if (result.kind != RESULT_OUT_OF_FUEL)
+        return result;
+    const struct suspect *suspects = search->suspects;
+    reserve = search->fuel / 2;
+    search->fuel -= reserve;
+    result = prove_by_factors(search, goal);
+    search->fuel += reserve;
+    search->suspects = suspects;
+    return result.proof ? result : prove(search, goal);
+}
+
 struct result prove_around_totals(struct search *search, struct goal goal)
 {
     term p = goal.claim;
     if (!(p->kinds & TOTALS))
-        return prove(search, goal);
+        return prove_sign_of_slope(search, goal);
     if (p->kind == TERM_AND) {
         struct draft both = draft_step(search, goal, RULE_BOTH, NO_TERMS);
         return draft_finish(search, &both, prove_around_totals);

@@ -2,6 +2,7 @@
 #include "search/limits/limits.h"
 
 #include "checker/exact/domain.h"
+#include "checker/exact/piecewise.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
@@ -141,6 +142,45 @@ term near_point(struct terms *terms, term limit, term v)
     return range->flags ? around : AND(around, UNEQUAL(v, a));
 }
 
+/* The parameters that the ends of ranges and the conditions of branches compare the variable with.
+ */
+static struct term_list compared_parameters(const struct task *task, term v)
+{
+    struct search *search = task->search;
+    term f = operand_at(search->terms, task->head, v);
+    struct term_list parts = subterms(search, f, TOTALS | PIECEWISE_KINDS);
+    struct term_list found = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        term t = parts.items[i];
+        bool total = TERM_BIT(t->kind) & TOTALS;
+        const term *sides = total ? t->arg[0]->arg : t->arg;
+        size_t count = total || t->arity == 2 ? 2 : 1;
+        for (size_t k = 0;
+             k < count && (term_contains(sides[0], v) || term_contains(sides[count - 1], v)); k++)
+            term_collect(search->arena, &found, sides[k], VARIABLES);
+    }
+    return found;
+}
+
+/* Near the point, and also beyond each such parameter that has no bound on that side. */
+static term neighbourhood(const struct task *task, term v)
+{
+    struct terms *terms = task->search->terms;
+    term range = task->head->arg[0];
+    term near = near_point(terms, task->head, v);
+    struct term_list parameters = compared_parameters(task, v);
+    for (size_t i = 0; i < parameters.count; i++) {
+        term p = parameters.items[i];
+        struct span span = p == v ? (struct span){-1, 1} : span_of(task->goal.region, p);
+        if (range->arg[0] == ENDLESS && span.hi > 1 << FAR_OCTAVE)
+            near = AND(near, LESS(p, v));
+        else if (range->arg[0] == terms->zero && range->flags == RANGE_OPEN_LOW &&
+                 span.lo * (1 << FAR_OCTAVE) < 1 && p != v && is_positive(task->goal.region, p))
+            near = AND(near, LESS(v, p));
+    }
+    return near;
+}
+
 struct result prove_equal(struct search *search, struct goal goal)
 {
     struct result result =
@@ -151,9 +191,8 @@ struct result prove_equal(struct search *search, struct goal goal)
 struct result by_equal_operand(const struct task *task, term v, term g)
 {
     struct search *search = task->search;
-    struct draft draft =
-        draft_step(search, task->goal, RULE_SQUEEZE,
-                   TERMS(task->head, v, near_point(search->terms, task->head, v), g, g));
+    struct draft draft = draft_step(search, task->goal, RULE_SQUEEZE,
+                                    TERMS(task->head, v, neighbourhood(task, v), g, g));
     return finish(search, &draft, prove_equal);
 }
 
@@ -166,8 +205,7 @@ static term reduced(struct search *search, struct region *region, term t, unsign
 
 static struct region *region_near(const struct task *task, term v)
 {
-    return region_assume(region_bind(task->goal.region, v),
-                         near_point(task->search->terms, task->head, v));
+    return region_assume(region_bind(task->goal.region, v), neighbourhood(task, v));
 }
 
 /* The limit's operand at v, with closed forms for its integrals, sums and limits; or NULL. */
@@ -217,9 +255,8 @@ static struct result by_partial_sum(const struct task *task)
     term g = summed_operand(task, v, &plan);
     if (!g)
         return NOT_APPLICABLE;
-    struct draft draft =
-        draft_step(search, task->goal, RULE_SQUEEZE,
-                   TERMS(task->head, v, near_point(search->terms, task->head, v), g, g));
+    struct draft draft = draft_step(search, task->goal, RULE_SQUEEZE,
+                                    TERMS(task->head, v, neighbourhood(task, v), g, g));
     if (draft_is_open(&draft))
         draft_give(&draft, inconclusive(prove(search, draft.premises[0])));
     if (draft_is_open(&draft))
@@ -302,7 +339,8 @@ static struct result by_whole(const struct task *task)
 
 static bool has_pieces(const struct task *task)
 {
-    return task->head->variables && (body_of(task->head)->kinds & TERM_BIT(TERM_IF));
+    return task->head->variables && (body_of(task->head)->kinds &
+                                     (TERM_BIT(TERM_IF) | TERM_BIT(TERM_MIN) | TERM_BIT(TERM_MAX)));
 }
 
 /* The series know a branch only if enclosures show its condition. */
@@ -322,6 +360,11 @@ static struct result with_branches_settled(const struct task *task)
     return question && !term_contains(question, v)
                ? by(search, task->goal, RULE_CASES, TERMS(question))
                : NOT_APPLICABLE;
+}
+
+static bool has_totals_in_pieces(const struct task *task)
+{
+    return has_totals(task) && has_pieces(task);
 }
 
 static bool has_parameters(const struct task *task)
@@ -376,6 +419,8 @@ static struct result by_cases_of_parameter(const struct task *task)
 
 static const struct strategy limit_strategies[] = {
     {"sign of an exponent", has_parameters, 0, .run_on = by_sign_of_exponent, .final = true},
+    {"branches near the point", has_totals_in_pieces, 0, .run_on = with_branches_settled,
+     .final = true},
     {"closed form in a limit", has_totals, 0, .run_on = by_closed_form},
     {"partial product", equates_a_product, 0, .run_on = by_partial_sum},
     {"parts of a whole", is_of_parts, 0, .run_on = by_whole},
