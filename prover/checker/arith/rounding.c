@@ -15,11 +15,20 @@ enum {
     MEMORY_SIZE = 1 << 11,
 };
 
+/* The floor of x fits in the precision of x, so this rounds only where `out` is shorter. */
+static int rounded_floor(mpfr_ptr out, mpfr_srcptr x, mpfr_rnd_t direction)
+{
+    if (mpfr_get_prec(out) < mpfr_get_prec(x))
+        return mpfr_rint_floor(out, x, direction);
+    mpfr_floor(out, x);
+    return 0;
+}
+
 static const struct {
     int (*rounded)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
     void (*ball)(arb_ptr, arb_srcptr, slong);
 } functions[ARITH_OPS] = {
-    [ARITH_FLOOR] = {mpfr_rint_floor, NULL}, [ARITH_SQRT] = {mpfr_sqrt, NULL},
+    [ARITH_FLOOR] = {rounded_floor, NULL},   [ARITH_SQRT] = {mpfr_sqrt, NULL},
     [ARITH_CBRT] = {mpfr_cbrt, NULL},        [ARITH_EXP] = {mpfr_exp, arb_exp},
     [ARITH_EXPM1] = {mpfr_expm1, arb_expm1}, [ARITH_LOG] = {mpfr_log, arb_log},
     [ARITH_LOG1P] = {mpfr_log1p, arb_log1p}, [ARITH_TAN] = {mpfr_tan, arb_tan},
@@ -34,7 +43,7 @@ static const struct {
 struct entry {
     enum arith_op op;
     slong bits;
-    arb_t x, value, cosine;
+    arb_struct x[1], values[2];
 };
 
 /* Neighbouring boxes share their ends, so each thread keeps its recent values. Arb's zero is all
@@ -51,8 +60,8 @@ void rounding_free_cache(void)
     for (size_t i = 0; i <= MEMORY_SIZE; i++) {
         struct entry *entry = i < MEMORY_SIZE ? &memory->entries[i] : &memory->nearby;
         arb_clear(entry->x);
-        arb_clear(entry->value);
-        arb_clear(entry->cosine);
+        arb_clear(entry->values);
+        arb_clear(entry->values + 1);
     }
     arb_clear(memory->x);
     arb_clear(memory->step);
@@ -69,7 +78,8 @@ static bool suits_arb(mpfr_srcptr x)
  *   sin(x + d) = sin x + d cos x,   exp(x + d)/exp x = 1 + d,
  *   cos(x + d) = cos x - d sin x,   log(x (1 + d)) = log x + d.
  * So the second end of a narrow interval costs little. False unless d^2 is negligible. */
-static bool step_from(struct entry *out, const struct entry *from, arb_srcptr x, arb_ptr d)
+static bool step_from(struct entry *out, const struct entry *from, bool cosine, arb_srcptr x,
+                      arb_ptr d)
 {
     slong bits = from->bits;
     if (from->op != ARITH_SIN && from->op != ARITH_EXP && from->op != ARITH_LOG)
@@ -81,25 +91,27 @@ static bool step_from(struct entry *out, const struct entry *from, arb_srcptr x,
     arb_get_mag(error, d);
     if (mag_cmp_2exp_si(error, (SPARE_BITS / 2 - bits) / 2) > 0)
         return false;
-    mag_mul(error, error, error);
     if (from->op == ARITH_SIN) {
-        arb_fma(out->value, d, from->cosine, from->value, bits);
-        arb_neg(d, d);
-        arb_fma(out->cosine, d, from->value, from->cosine, bits);
-        arb_add_error_mag(out->value, error);
-        arb_add_error_mag(out->cosine, error);
+        /* Only the sign of the other wave is wanted, and its slope is at most 1. */
+        arb_set(&out->values[!cosine], &from->values[!cosine]);
+        arb_add_error_mag(&out->values[!cosine], error);
+        if (cosine)
+            arb_neg(d, d);
+        arb_fma(&out->values[cosine], d, &from->values[!cosine], &from->values[cosine], bits);
+        mag_addmul(arb_radref(&out->values[cosine]), error, error);
         return true;
     }
-    arb_add_error_mag(d, error);
+    mag_addmul(arb_radref(d), error, error);
     if (from->op == ARITH_EXP)
-        arb_fma(out->value, d, from->value, from->value, bits);
+        arb_fma(out->values, d, from->values, from->values, bits);
     else
-        arb_add(out->value, d, from->value, bits);
+        arb_add(out->values, d, from->values, bits);
     return true;
 }
 
 /* Valid until the next call. Points with the same leading digits share a place. */
-static const struct entry *balls_at(enum arith_op op, mpfr_srcptr x, mpfr_prec_t precision)
+static const struct entry *balls_at(enum arith_op op, bool cosine, mpfr_srcptr x,
+                                    mpfr_prec_t precision)
 {
     if (!memory)
         memory = flint_calloc(1, sizeof *memory);
@@ -115,15 +127,15 @@ static const struct entry *balls_at(enum arith_op op, mpfr_srcptr x, mpfr_prec_t
     bool alike = entry->op == op && entry->bits == bits;
     if (alike && arf_equal(arb_midref(entry->x), arb_midref(m->x)))
         return entry;
-    if (alike && step_from(&m->nearby, entry, m->x, m->step))
+    if (alike && step_from(&m->nearby, entry, cosine, m->x, m->step))
         return &m->nearby;
     entry->op = op;
     entry->bits = bits;
     arf_swap(arb_midref(entry->x), arb_midref(m->x));
     if (op == ARITH_SIN)
-        arb_sin_cos(entry->value, entry->cosine, entry->x, bits);
+        arb_sin_cos(entry->values, entry->values + 1, entry->x, bits);
     else
-        functions[op].ball(entry->value, entry->x, bits);
+        functions[op].ball(entry->values, entry->x, bits);
     return entry;
 }
 
@@ -139,7 +151,7 @@ static bool rounds_alike(arb_srcptr ball, mpfr_srcptr out, mpfr_rnd_t direction)
 int rounded_value(mpfr_ptr out, enum arith_op op, mpfr_srcptr x, mpfr_rnd_t direction)
 {
     if (functions[op].ball && suits_arb(x)) {
-        arb_srcptr ball = balls_at(op, x, mpfr_get_prec(out))->value;
+        arb_srcptr ball = balls_at(op, false, x, mpfr_get_prec(out))->values;
         if (rounds_alike(ball, out, direction))
             return arf_get_mpfr(out, arb_midref(ball), direction);
     }
@@ -149,9 +161,9 @@ int rounded_value(mpfr_ptr out, enum arith_op op, mpfr_srcptr x, mpfr_rnd_t dire
 bool rounded_wave(mpfr_ptr out, bool cosine, mpfr_srcptr x)
 {
     if (suits_arb(x)) {
-        const struct entry *at = balls_at(ARITH_SIN, x, mpfr_get_prec(out));
-        arb_srcptr ball = cosine ? at->cosine : at->value;
-        arb_srcptr other = cosine ? at->value : at->cosine;
+        const struct entry *at = balls_at(ARITH_SIN, cosine, x, mpfr_get_prec(out));
+        arb_srcptr ball = &at->values[cosine];
+        arb_srcptr other = &at->values[!cosine];
         if (rounds_alike(ball, out, MPFR_RNDD) && !arb_contains_zero(other)) {
             arf_get_mpfr(out, arb_midref(ball), MPFR_RNDD);
             return arf_sgn(arb_midref(other)) > 0;
@@ -165,11 +177,11 @@ bool rounded_wave(mpfr_ptr out, bool cosine, mpfr_srcptr x)
 int rounded_power(mpfr_ptr out, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t direction)
 {
     if (suits_arb(x) && suits_arb(y) && sign_of(x) > 0 && !mpfr_integer_p(y)) {
-        const struct entry *logarithm = balls_at(ARITH_LOG, x, mpfr_get_prec(out));
+        const struct entry *logarithm = balls_at(ARITH_LOG, false, x, mpfr_get_prec(out));
         slong bits = mpfr_get_prec(out) + SPARE_BITS;
         arb_ptr ball = memory->step;
         arf_set_mpfr(arb_midref(memory->x), y);
-        arb_mul(ball, logarithm->value, memory->x, bits);
+        arb_mul(ball, logarithm->values, memory->x, bits);
         arb_exp(ball, ball, bits);
         if (rounds_alike(ball, out, direction))
             return arf_get_mpfr(out, arb_midref(ball), direction);

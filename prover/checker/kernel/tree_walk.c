@@ -51,7 +51,7 @@ void walk_piece(struct walker *walker, struct tree_reader *tree, struct place_st
     struct terms *terms = walker->machine->tape->terms;
     /* Asking the time takes longer than a cheap test. */
     double unpolled = 0;
-    double poll_every = walker->machine->arithmetic->lanes > 1 ? 8 * ARITH_MAX_LANES : 0;
+    double poll_every = 8 * walker->machine->arithmetic->lanes;
     for (; nodes && stack->depth && !walker->refusal && !terms->exhausted; nodes--) {
         struct tree_node node;
         struct node_shape shape;
