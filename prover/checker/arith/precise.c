@@ -6,12 +6,18 @@
 #include "checker/arith/special.h"
 #include "checker/base/arena.h"
 
-/* Where a register's value came from, and when, on a clock that counts the writes. */
+/* Where a register's value came from, and when, on a clock that counts the writes. It is kept
+ * small, since long programs wait for memory. */
 struct origin {
-    struct instruction step;
-    uint64_t computed, changed; /* `computed` is 0 unless the step gave the value */
-    double lo, hi;              /* lo is NaN unless the value was loaded from these */
+    union {
+        uint32_t step[4]; /* the operation and its operands */
+        double ends[2];
+    };
+    uint64_t computed; /* or, unless a step gave the value, one of the first two below */
+    uint64_t changed;
 };
+
+enum { NOT_COMPUTED, LOADED_FROM_ENDS, FIRST_TIME };
 
 /* The digits of the ends lie in the arena and never move, so intervals can trade places. */
 struct registers {
@@ -30,7 +36,7 @@ static struct registers *create(long precision)
     precision = precision < DBL_MANT_DIG ? DBL_MANT_DIG : precision;
     precision = precision > ARITH_MAX_PRECISION ? ARITH_MAX_PRECISION : precision;
     struct registers *registers = reallocate(NULL, 1, sizeof *registers);
-    *registers = (struct registers){.precision = precision};
+    *registers = (struct registers){.precision = precision, .clock = FIRST_TIME};
     intervals_in_arena(&registers->digits, registers->result, 1, precision);
     intervals_in_arena(&registers->digits, registers->product, 1, precision);
     return registers;
@@ -47,7 +53,7 @@ static void reserve(struct registers *registers, size_t count)
             reallocate(registers->origins, registers->capacity, sizeof(struct origin));
     }
     for (size_t i = registers->count; i < count; i++)
-        registers->origins[i] = (struct origin){.lo = NAN};
+        registers->origins[i] = (struct origin){.computed = NOT_COMPUTED};
     intervals_in_arena(&registers->digits, registers->values + registers->count,
                        count - registers->count, registers->precision);
     registers->count = count;
@@ -126,7 +132,8 @@ static void run(struct registers *registers, const struct instruction *code, siz
 {
     for (const struct instruction *step = code; step < code + count; step++) {
         struct origin *origin = &registers->origins[step->out];
-        bool again = origin->computed && !memcmp(&origin->step, step, sizeof *step);
+        const uint32_t source[] = {step->op, step->a, step->b, step->c};
+        bool again = origin->computed >= FIRST_TIME && !memcmp(origin->step, source, sizeof source);
         if (again && last_change(registers->origins, step) < origin->computed)
             continue;
         origin->computed = ++registers->clock;
@@ -134,28 +141,26 @@ static void run(struct registers *registers, const struct instruction *code, siz
             continue;
         execute(registers, *step);
         origin->changed = origin->computed;
-        if (!again) {
-            origin->step = *step;
-            origin->lo = NAN;
-        }
+        memcpy(origin->step, source, sizeof source);
     }
 }
 
 /* The register, which the caller is about to write. */
 static mpfi_ptr overwrite(struct registers *registers, uint32_t to)
 {
-    registers->origins[to] = (struct origin){.changed = ++registers->clock, .lo = NAN};
+    registers->origins[to] = (struct origin){.changed = ++registers->clock};
     return &registers->values[to];
 }
 
 static void load(struct registers *registers, uint32_t to, const double *lo, const double *hi)
 {
     struct origin *origin = &registers->origins[to];
-    if (origin->lo == *lo && origin->hi == *hi)
+    if (origin->computed == LOADED_FROM_ENDS && origin->ends[0] == *lo && origin->ends[1] == *hi)
         return;
     interval_from_doubles(overwrite(registers, to), *lo, *hi);
-    origin->lo = *lo;
-    origin->hi = *hi;
+    origin->computed = LOADED_FROM_ENDS;
+    origin->ends[0] = *lo;
+    origin->ends[1] = *hi;
 }
 
 static void read_doubles(const struct registers *registers, uint32_t from, double *lo, double *hi)
