@@ -212,6 +212,8 @@ static bool reach_accuracy(struct follower *f, double allowed)
         run_pass(f, &pass);
         trace_pass(search, &pass);
         f->pass = pass;
+        if (isinf(pass.error)) /* some density has no bound, and no mesh mends that */
+            return false;
     }
     return false;
 }

@@ -8,7 +8,7 @@
 /* A density is sampled at distances 2^(k/PER_OCTAVE) on each side of a point. */
 enum { PER_OCTAVE = 6, NEAREST = -16, FARTHEST = 44, SIDE = (FARTHEST - NEAREST) * PER_OCTAVE };
 enum { SAMPLES = 2 * SIDE + 1, ZOOMS = 4, MOST_OFFSETS = 12, FEW_STATES = 200 };
-static const double farthest_state = 0x1p48, same_point = 1e-9;
+static const double farthest_state = 0x1p48, same_point = 1e-9, least_gap = 0x1p-40;
 
 static double value_at(const struct layout *l, term t, double x, double y)
 {
@@ -153,6 +153,45 @@ static double inner_end(struct search *search, struct arena *arena, term end, bo
                                    : fmax(span.hi, -farthest_state);
 }
 
+static double inside_end(const struct layout *l, int side, double distance)
+{
+    return side ? l->states.hi - distance : l->states.lo + distance;
+}
+
+static bool is_bounded_at_end(const struct layout *l, int side)
+{
+    double end = inside_end(l, side, 0);
+    double near = inside_end(l, side, l->spacing / 1024);
+    double lo[] = {fmin(end, near), l->mode};
+    double hi[] = {fmax(end, near), l->mode};
+    for (int turn = 0; turn < 4; turn++) {
+        arb_t value = {0};
+        int x = turn == 1;
+        int y = turn == 2;
+        enclose_naturally(l->modeller, turn == 3 ? l->target : l->move, (double[]){lo[x], lo[y]},
+                          (double[]){hi[x], hi[y]}, value);
+        if (!arb_is_finite(value))
+            return false;
+    }
+    return true;
+}
+
+/* The cells stop short of such an end, where little of the target is left. */
+static void set_gaps(struct layout *l, double tail)
+{
+    for (int side = 0; side < 2; side++) {
+        double end = inside_end(l, side, 0);
+        if (fabs(end) >= farthest_state || is_bounded_at_end(l, side))
+            continue;
+        double gap = exp2(floor(log2(l->spacing / 2)));
+        while (gap > least_gap &&
+               (gap > fabs((side ? l->start.hi : l->start.lo) - end) ||
+                !(gap * value_at(l, l->target, 0, inside_end(l, side, gap)) < tail * l->mass)))
+            gap /= 2;
+        l->gap[side] = gap;
+    }
+}
+
 bool layout_start(struct layout *l, struct search *search, struct arena *arena,
                   const struct chain *chain, struct span start, double tail)
 {
@@ -190,9 +229,11 @@ bool layout_start(struct layout *l, struct search *search, struct arena *arena,
     }
     l->window =
         (struct span){clipped(l, l->window.lo - l->stride), clipped(l, l->window.hi + l->stride)};
-    if (l->spacing > 0)
-        align(l, arena);
-    return l->spacing > 0;
+    if (!(l->spacing > 0))
+        return false;
+    align(l, arena);
+    set_gaps(l, tail);
+    return true;
 }
 
 double layout_visits(const struct layout *l, double x, double steps)
@@ -207,6 +248,7 @@ void layout_widen(struct layout *l, bool upper)
     double more = fmax(2 * l->stride, (l->window.hi - l->window.lo) / 6);
     double *end = upper ? &l->window.hi : &l->window.lo;
     *end = clipped(l, *end + (upper ? more : -more));
+    l->gap[upper] /= l->gap[upper] > least_gap ? 8 : 1;
 }
 
 static void add_edge(const struct layout *l, struct arena *arena, double **edges, size_t *count,
@@ -236,6 +278,24 @@ static void set_outer_ends(const struct layout *l, struct arena *arena, struct m
     double room = exp2(ceil(log2(2 * (reach.hi - reach.lo + 1))));
     mesh->outer[0] = clipped(l, floor(reach.lo - room));
     mesh->outer[1] = clipped(l, ceil(reach.hi + room)) + is_discrete(l->chain);
+    for (int side = 0; side < 2; side++)
+        if (l->gap[side] > 0 && mesh->outer[side] == inside_end(l, side, 0))
+            mesh->outer[side] = inside_end(
+                l, side, fmin(l->gap[side] / 4096, exp2(floor(log2(mesh->leak * l->stride / 8)))));
+}
+
+/* In place of a cell at a singular end, ever narrower ones up to the gap. */
+static void grade_end(const struct layout *l, struct arena *arena, double **edges, size_t *count,
+                      int side)
+{
+    size_t last = side ? *count - 1 : 0;
+    if (*count < 3 || !(l->gap[side] > 0) || (*edges)[last] != inside_end(l, side, 0))
+        return;
+    double width = fabs((*edges)[side ? last - 1 : 1] - (*edges)[last]);
+    (*edges)[last] = inside_end(l, side, fmin(l->gap[side], width / 2));
+    for (int k = 1; ldexp(l->gap[side], k) < 0.75 * width; k++)
+        ARENA_PUSH(arena, *edges, *count, inside_end(l, side, ldexp(l->gap[side], k)));
+    qsort(*edges, *count, sizeof **edges, by_size);
 }
 
 bool layout_mesh(const struct layout *l, struct arena *arena, struct mesh *mesh)
@@ -259,6 +319,8 @@ bool layout_mesh(const struct layout *l, struct arena *arena, struct mesh *mesh)
             for (long k = 0; k < parts; k++)
                 add_edge(l, arena, &edges, &count, from + gap * (double)k / (double)parts);
         }
+    for (int side = 0; side < 2; side++)
+        grade_end(l, arena, &edges, &count, side);
     if (count < 2 || count > MAX_CELLS)
         return false;
     mesh->count = (long)count - 1;

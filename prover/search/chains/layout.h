@@ -18,6 +18,8 @@ struct layout {
      * kernel along y = x + period and y = 2 mode - x are then diagonals of pairs of cells. */
     double period, *offsets;
     size_t offset_count;
+    /* What the cells leave of the states at each end, where a density has no bound; or 0. */
+    double gap[2];
     bool curved; /* the kernel seems to have other kinks */
 };
 

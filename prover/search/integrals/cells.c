@@ -1,13 +1,14 @@
 /* Plans the cells of an integral in passes, each with less error allowed or more precision. */
 #include "search/integrals/cells.h"
 
+#include "checker/exact/domain.h"
 #include "fast/threads/parcel.h"
 #include "search/engine/numbers.h"
 #include "search/integrals/cells_unit.h"
 
 #include <math.h>
 
-enum { MOST_GAUSS_AXES = 4, MOST_PASSES = 6, MOST_KEPT_CELLS = 300, FIRST_QUOTA = 8000 };
+enum { MOST_GAUSS_AXES = 6, MOST_PASSES = 6, MOST_KEPT_CELLS = 300, FIRST_QUOTA = 8000 };
 
 struct passes {
     struct search *search;
@@ -74,7 +75,10 @@ static bool plan_passes(struct passes *p)
 {
     struct cell_plan *plan = p->plan;
     double wanted = (double)binary_exponent(plan->tolerance) - 1.5;
-    p->allowance = wanted - (p->q->count == 1 ? 8 : 10);
+    p->allowance = has_many_axes(p->q) ? wanted
+                                       : wanted - (plan->one_pass     ? 4
+                                                   : p->q->count == 1 ? 8
+                                                                      : 10);
     plan->precision = wanted > -48 || plan->error_only ? BASE_PRECISION : (long)-wanted + 24;
     mpfr_t width;
     mpfr_init2(width, BASE_PRECISION);
@@ -86,7 +90,8 @@ static bool plan_passes(struct passes *p)
         mpfi_diam_abs(width, p->total);
         double error = binary_size(width);
         double excess = error - wanted;
-        if (excess <= 0 || p->sum.spent || plan->error_only || (pass > 1 && error > before - 1))
+        if (excess <= 0 || p->sum.spent || plan->error_only || plan->one_pass ||
+            (pass > 1 && error > before - 1))
             break;
         before = error;
         if (error > p->allowance + log2((double)p->sum.cells) + 1)
@@ -112,6 +117,24 @@ static bool plan_gauss_rules(struct search *search, struct integration_task task
     return planned;
 }
 
+/* Gauss rules gain on cubature in many variables only if no cell has to close in on a singular
+ * point. */
+static bool suits_cubature(struct search *search, struct region *region, const struct quadrature *q)
+{
+    if (!has_many_axes(q))
+        return q->count > 2 && has_edges(q);
+    if (q->count > MOST_GAUSS_AXES || has_edges(q))
+        return true;
+    struct terms *terms = search->terms;
+    for (size_t i = 0; i < q->count; i++)
+        region =
+            region_assume(region_bind(region, q->axes[i].variable),
+                          term_between(terms, 0, q->axes[i].a, q->axes[i].variable, q->axes[i].b));
+    return !region_shows(region,
+                         smoothness_of(terms, q->integrand, axes_moving(terms, q->axes, q->count)),
+                         BASE_PRECISION);
+}
+
 bool plan_cells(struct search *search, struct region *region, term integral, struct cell_plan *plan)
 {
     struct arena arena = {0};
@@ -120,7 +143,7 @@ bool plan_cells(struct search *search, struct region *region, term integral, str
     plan->trouble = NAN;
     bool planned = q && !(q->integrand->kinds & HEAD_KINDS);
     if (planned) {
-        bool rough = q->count > MOST_GAUSS_AXES || (q->count > 2 && has_edges(q));
+        bool rough = suits_cubature(search, region, q);
         planned =
             (rough && !plan->error_only ? plan_cubature : plan_gauss_rules)(search, task, plan);
     }

@@ -8,6 +8,7 @@ struct cell_plan {
     /* Given. */
     term tolerance;
     bool error_only; /* for `discretise`, which keeps the Gauss sums as a term */
+    bool one_pass;   /* the parameters blur the integral, so further passes would not help */
     /* Results. With no tree, `trouble` is a coordinate of the first axis near which the integrand
      * has no bound, or NaN. */
     const struct tree *tree;

@@ -37,6 +37,11 @@ bool has_edges(const struct quadrature *q)
     return q->count > 1 && (q->integrand->kinds & PIECEWISE_KINDS);
 }
 
+bool has_many_axes(const struct quadrature *q)
+{
+    return q->count > 4;
+}
+
 static void prepare_estimator(struct planner *p)
 {
     struct quadrature *q = p->task.q;
@@ -139,12 +144,24 @@ double box_volume(const struct quadrature *q, const double *box)
     return volume;
 }
 
+/* The binary logarithm of the error that a cell may have. With many axes a second pass is dear, so
+ * the cells share one allowance by their volumes. */
+static double allowance_of(const struct planner *p, const struct cell *cell)
+{
+    const struct quadrature *q = p->task.q;
+    if (!has_many_axes(q))
+        return p->plan.allowance;
+    double whole[2 * MAX_INTEGRAL_AXES];
+    quadrature_whole(q, whole);
+    return p->plan.allowance + log2(box_volume(q, cell->box) / box_volume(q, whole));
+}
+
 /* Sets each axis's rule, and `need` to the points that it takes, which may be too many. */
 static void choose_rules(struct planner *p, struct cell *cell, double *need)
 {
     unsigned lanes = p->estimator->arithmetic->lanes;
     double scale = log2(box_volume(p->task.q, cell->box) * (double)p->task.q->count * 64 / 15) -
-                   p->plan.allowance;
+                   allowance_of(p, cell);
     for (size_t i = 0; i < p->task.q->count; i++)
         need[i] = HUGE_VAL;
     for (unsigned first = 0; first < ARITH_MAX_LANES; first += lanes) {
@@ -244,10 +261,11 @@ static bool fit_rules(const struct planner *p, struct cell *cell, const double *
             return false;
         while (rule_sizes[k] < need[i])
             k++;
-        nodes *= cell->points[i] = rule_sizes[k];
+        nodes *= cell->points[i] =
+            has_many_axes(p->task.q) ? (unsigned)fmax(2, ceil(need[i])) : rule_sizes[k];
     }
     cell->rule = CELL_GAUSS;
-    return nodes <= 0x1p20;
+    return nodes <= (has_many_axes(p->task.q) ? 0x1p17 : 0x1p20);
 }
 
 /* Runs after the other two programs. */
@@ -283,7 +301,7 @@ static bool plan_cell(struct planner *p, struct cell cell, bool is_gap, unsigned
     p->report.spent |= (p->plan.most_cells && p->report.cells > p->plan.most_cells) ||
                        p->fuel > p->plan.last_fuel ||
                        (p->report.cells % 64 == 0 && terms_stopped(p->task.region->terms));
-    if (bounded && (is_gap || log2(width) <= p->plan.allowance || p->report.spent))
+    if (bounded && (is_gap || log2(width) <= allowance_of(p, &cell) || p->report.spent))
         return add_leaf(p, &cell);
     double need[MAX_INTEGRAL_AXES] = {0};
     choose_rules(p, &cell, need);

@@ -33,5 +33,6 @@ extern const struct unit_kind gauss_unit_kind;
 /* The unit kind's workspace. */
 struct planner *planner_create(struct integration_task task);
 /* Whether a curved edge may cross the cells. */
+bool has_many_axes(const struct quadrature *q);
 bool has_edges(const struct quadrature *q);
 double box_volume(const struct quadrature *q, const double *box);

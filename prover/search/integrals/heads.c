@@ -11,6 +11,7 @@
 #include "search/engine/ranges.h"
 #include "search/integrals/bounds.h"
 #include "search/integrals/cells.h"
+#include "search/parametric/parametric.h"
 
 #include <math.h>
 
@@ -214,9 +215,7 @@ static struct result without_tail(struct search *search, struct goal goal, term 
                                   double trouble, term tolerance)
 {
     struct move move;
-    search->context.detached++;
-    bool improper = move_for_tail(search, goal.region, head, trouble, tolerance, &move);
-    search->context.detached--;
+    bool improper = move_for_far_end(search, goal.region, head, trouble, tolerance, &move);
     return improper ? prove_by_move(search, goal, &move) : NOT_APPLICABLE;
 }
 

@@ -2,7 +2,9 @@
 #include "search/parametric/parametric.h"
 
 #include "checker/exact/derivative.h"
+#include "checker/exact/domain.h"
 #include "checker/exact/normal.h"
+#include "checker/exact/piecewise.h"
 #include "checker/exact/trigonometry.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/constructs.h"
@@ -33,6 +35,23 @@ static bool has_open_parameter(const struct task *task)
         struct end end =
             constant_end(task->search, task->goal.region, parameters.items[i / 2], i % 2);
         if (end.open || term_is_infinite(end.value))
+            return true;
+    }
+    return false;
+}
+
+/* Gauss sums need a bounded range and a bounded integrand. */
+static bool is_improper(const struct task *task)
+{
+    if (!is_single(task->head, TERM_BIT(TERM_INTEGRAL)) || (task->head->arg[0]->kinds & HEAD_KINDS))
+        return false;
+    struct integrand in = integrand_of(task->search, task->goal.region, task->head);
+    struct terms *terms = task->search->terms;
+    for (unsigned upper = 0; upper < 2; upper++) {
+        term end = upper ? in.hi : in.lo;
+        if (term_is_infinite(end) ||
+            region_shows(in.region, NOT(term_replace(terms, domain_of(terms, in.f), in.x, end)),
+                         BASE_PRECISION))
             return true;
     }
     return false;
@@ -190,10 +209,36 @@ static const struct strategy constant_strategies[] = {
     {0},
 };
 
+static bool has_kinks_and_suits_boxes(const struct task *task)
+{
+    return (task->head->kinds & PIECEWISE_KINDS) && suits_boxes(task);
+}
+
+static bool is_improper_within_bounds(const struct task *task)
+{
+    struct search *search = task->search;
+    return task->head->variables && task->head != search->context.numerical &&
+           !is_beyond_bounds(task) && !known_bounds(search, task->goal.region, task->head).lo &&
+           is_improper(task) && !short_closed_form(search, task->goal.region, task->head);
+}
+
+static const struct strategy first_strategies[] = {
+    {"integrand by integrand", compares_multiple_integrals, 0, .run = prove_by_inner_comparison},
+    {"boxes of parameters", has_kinks_and_suits_boxes, 0, .run = prove_by_boxes},
+    {"exact value", is_improper_within_bounds, 0, .run_on = with_exact_value},
+    {0},
+};
+
 static struct result remove_first(const struct task *task)
 {
     struct search *search = task->search;
     struct region *region = task->goal.region;
+    double reserve = search->fuel / 2;
+    search->fuel -= reserve;
+    struct result result = run_strategies(first_strategies, *task);
+    search->fuel += reserve;
+    if (result.proof)
+        return result;
     if (!task->head->variables && task->goal.claim->kind != TERM_EQUAL)
         return run_strategies(constant_strategies, *task);
     return is_beyond_bounds(task) && task->head != search->context.numerical &&

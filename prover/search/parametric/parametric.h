@@ -97,6 +97,34 @@ struct result prove_by_normalising(const struct task *task);
 struct proved_bounds bound_by_ends(struct search *search, struct region *region, term integral,
                                    term tolerance);
 
+/* far_form.c */
+struct far_form {
+    struct search *search;
+    struct region *region;
+    term v; /* positive, and perhaps unbounded */
+    unsigned depth;
+};
+/* A guess at the logarithm of the size of t for large v, up to a bounded term. */
+term far_level(struct far_form *far, term t);
+/* exp(level), and t over that. */
+term far_scale(struct far_form *far, term level);
+term far_quotient(struct far_form *far, term t, term level);
+/* An inequality, by enclosures of its margin over that scale; the margin's own if it is NULL. */
+struct result prove_far_out(struct far_form *far, term claim, term level);
+/* The sum of those monomials of t's normal form that have v, or of the others. */
+term monomials_with(struct region *region, term t, term v, bool with);
+/* As move_for_tail, but first by enclosures that hold for all the parameters. */
+bool move_for_far_end(struct search *search, struct region *region, term head, double trouble,
+                      term tolerance, struct move *move);
+
+/* uniform.c */
+bool suits_boxes(const struct task *task);
+prover prove_by_boxes;
+
+/* multiple.c */
+bool compares_multiple_integrals(const struct task *task);
+prover prove_by_inner_comparison;
+
 /* extrema/stationary.c */
 /* Points at which t vanishes as x varies, as formulas in the other variables. */
 size_t solve_exactly(struct search *search, struct region *region, term t, term x, term roots[2]);
