@@ -4,6 +4,7 @@
 #include "checker/exact/domain.h"
 #include "fast/threads/parcel.h"
 #include "search/engine/numbers.h"
+#include "search/integrals/bounds.h"
 #include "search/integrals/cells_unit.h"
 
 #include <math.h>
@@ -106,6 +107,14 @@ static bool plan_passes(struct passes *p)
 static bool plan_gauss_rules(struct search *search, struct integration_task task,
                              struct cell_plan *plan)
 {
+    struct terms *terms = search->terms;
+    struct proved_bounds known = known_bounds(search, task.region, task.integral);
+    /* Gauss sums are far closer than their bounds, so the last one tells what the aim asks for. */
+    if (has_many_axes(task.q) && search->aimed == task.integral && known.lo) {
+        double room = fabs(search->aim - roughly(search, ADD(known.lo, known.hi)) / 2);
+        double tolerance = roughly(search, plan->tolerance);
+        plan->tolerance = exact_double(terms, fmin(tolerance, fmax(8 * room, tolerance / 16)));
+    }
     struct passes p = {.search = search, task.q, planner_create(task), plan};
     mpfi_init2(p.total, BASE_PRECISION);
     bool planned = plan_passes(&p) &&
