@@ -288,8 +288,7 @@ static struct proved_bounds enclose_with_facts(struct search *search, struct reg
         4 * precision + (search->effort > 3 ? ARITH_MAX_PRECISION
                                             : (long)FIRST_EXTRA_PRECISION << (2 * search->effort));
     for (unsigned turn = 0;
-         precision <= ARITH_MAX_PRECISION && precision <= highest && spend(search, 0);
-         turn++, precision *= 2) {
+         precision <= ARITH_MAX_PRECISION && precision <= highest && spend(search, 0); turn++) {
         mpfi_t value;
         mpfi_init2(value, precision + GUARD_BITS);
         region_enclose(region, t, precision, value);
@@ -300,8 +299,14 @@ static struct proved_bounds enclose_with_facts(struct search *search, struct reg
         if (blurred && turn &&
             (!bounded || bounds_within(terms, best, MUL(NUMBER(2), SUB(bounds.hi, bounds.lo)))))
             return best;
+        search->bounding_precision = blurred ? 0 : precision;
         if (bounded && bounds_within(terms, best = bounds, tolerance))
             return best;
+        /* A few more bits are often enough, and many digits are dear. */
+        long lacking = bounded && !turn && !blurred && precision > SLOW_PRECISION
+                           ? binary_exponent(SUB(best.hi, best.lo)) - binary_exponent(tolerance)
+                           : precision;
+        precision += lacking + GUARD_BITS < precision ? lacking + GUARD_BITS : precision;
     }
     if (precision <= ARITH_MAX_PRECISION)
         note_shortage(search, SHORT_OF_DEPTH);
