@@ -33,8 +33,7 @@ static struct draft draft_least(const struct implicit *p, term lo, term hi)
     return draft;
 }
 
-/* The goal, from a proof that `value` bounds the head on both sides. */
-static struct result with_both_bounds(const struct task *task, term value, struct result bounds)
+struct result with_both_bounds(const struct task *task, term value, struct result bounds)
 {
     struct search *search = task->search;
     struct terms *terms = search->terms;

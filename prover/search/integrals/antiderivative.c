@@ -11,6 +11,7 @@ enum { HIGHEST_DEGREE = 40, MOST_MONOMIALS = 400, DEEPEST_REDUCTION = 120, MONOM
 struct integration {
     struct search *search;
     struct terms *terms;
+    struct region *region;
     struct algebra *algebra;
     term x;
     unsigned depth;
@@ -38,9 +39,26 @@ static bool is_fixed(const struct integration *in, term t)
     return !term_contains(t, in->x);
 }
 
+unsigned signs_by_factors(struct region *region, term t)
+{
+    struct algebra *algebra = region_algebra(region);
+    struct polynomial p = normal_form(algebra, t);
+    unsigned whole = normal_signs(algebra, p);
+    if (p.count < 2 || !(whole & MAY_BE_ZERO))
+        return whole;
+    struct monomial content;
+    bool outer = algebra->overflow;
+    algebra->overflow = false;
+    unsigned rest = normal_signs(algebra, polynomial_primitive(algebra, p, &content));
+    unsigned factor = normal_signs(algebra, (struct polynomial){1, &content});
+    bool known = !algebra->overflow && (factor == MAY_BE_POSITIVE || factor == MAY_BE_NEGATIVE);
+    algebra->overflow = outer;
+    return !known ? whole : whole & (factor == MAY_BE_POSITIVE ? rest : signs_mirrored(rest));
+}
+
 static unsigned signs(const struct integration *in, term t)
 {
-    return normal_signs(in->algebra, normal_form(in->algebra, t));
+    return signs_by_factors(in->region, t);
 }
 
 /* a + b * integral of f, or NULL. */
@@ -142,6 +160,19 @@ static term of_wave(const struct integration *in, term exponent, term wave)
     return wave ? DIV(MUL(grown, SUB(MUL(a, wave), slope(in, wave))), size) : DIV(grown, a);
 }
 
+/* Of q^(halves/2), from the next power towards -1/2. */
+static term by_reduction(struct integration *in, term q, term a, term gap, long halves)
+{
+    struct terms *terms = in->terms;
+    term times = FRACTION(halves, 2);
+    term rate = slope(in, q);
+    term other = ADD(times, NUMBER(halves < 0 ? 1 : -1));
+    term below = halves < 0 ? MUL(NEG(other), gap) : MUL(NUMBER(2 * (halves + 1)), a);
+    term factor = halves < 0 ? MUL(NUMBER(-2 * (halves + 3)), a) : MUL(times, gap);
+    return plus_integral(in, DIV(MUL(rate, POW(q, halves < 0 ? other : times)), below),
+                         simple(in, DIV(factor, below)), POW(q, other));
+}
+
 /* Of q^times, where q = a x^2 + b x + c and gap = 4 a c - b^2 > 0. A whole or half power is reduced
  * to -1, -1/2 or -3/2. */
 static term of_quadratic(struct integration *in, term q, term a, term gap, term times)
@@ -157,11 +188,24 @@ static term of_quadratic(struct integration *in, term q, term a, term gap, term 
         return DIV(MUL(NUMBER(2), CALL(ATAN, scaled)), CALL(SQRT, gap));
     if (halves == -1)
         return DIV(term_call(terms, function_named("asinh"), NULL, scaled), CALL(SQRT, a));
-    term other = ADD(times, NUMBER(halves < 0 ? 1 : -1));
-    term below = halves < 0 ? MUL(NEG(other), gap) : MUL(NUMBER(2 * (halves + 1)), a);
-    term factor = halves < 0 ? MUL(NUMBER(-2 * (halves + 3)), a) : MUL(times, gap);
-    return plus_integral(in, DIV(MUL(rate, POW(q, halves < 0 ? other : times)), below),
-                         simple(in, DIV(factor, below)), POW(q, other));
+    return by_reduction(in, q, a, gap, halves);
+}
+
+/* Likewise for a half power, where q has real roots. */
+static term of_root(struct integration *in, term q, term a, term gap, term times)
+{
+    struct terms *terms = in->terms;
+    term rate = slope(in, q);
+    long halves = 0;
+    if (!term_to_long(MUL(NUMBER(2), times), &halves))
+        return NULL;
+    if (halves != -1)
+        return by_reduction(in, q, a, gap, halves);
+    if (signs(in, a) == MAY_BE_NEGATIVE)
+        return DIV(CALL(ASIN, DIV(NEG(rate), CALL(SQRT, NEG(gap)))), CALL(SQRT, NEG(a)));
+    term side = NUMBER(signs(in, rate) & MAY_BE_POSITIVE ? 1 : -1);
+    term root = MUL(NUMBER(2), MUL(CALL(SQRT, a), CALL(SQRT, q)));
+    return DIV(MUL(side, CALL(LOG, ADD(MUL(side, rate), root))), CALL(SQRT, a));
 }
 
 /* Of x^n q^times, where q is a polynomial of degree 1, or of degree 2 without real roots. */
@@ -195,6 +239,8 @@ static term of_base(struct integration *in, term n, term q, term times)
                                      SUB(POW(q, next), MUL(ADD(MUL(b, x), c), POW(q, times)))),
                                  a));
     term gap = simple(in, SUB(MUL(NUMBER(4), MUL(a, c)), SQUARE(b)));
+    if (signs(in, gap) == MAY_BE_NEGATIVE && !times->integer)
+        return of_root(in, q, a, gap, times);
     return signs(in, gap) == MAY_BE_POSITIVE ? of_quadratic(in, q, a, gap, times) : NULL;
 }
 
@@ -248,7 +294,7 @@ static term integrate(struct integration *in, term f)
 
 term antiderivative(struct search *search, struct region *region, term f, term x)
 {
-    struct integration in = {search, search->terms, region_algebra(region), x, 0};
+    struct integration in = {search, search->terms, region, region_algebra(region), x, 0};
     term primitive = integrate(&in, f);
     return primitive ? simple(&in, primitive) : NULL;
 }
@@ -257,7 +303,7 @@ term antiderivative(struct search *search, struct region *region, term f, term x
 term antidifference(struct search *search, struct region *region, term f, term k)
 {
     struct terms *terms = search->terms;
-    struct integration in = {search, terms, region_algebra(region), k, 0};
+    struct integration in = {search, terms, region, region_algebra(region), k, 0};
     term next = ADD(k, terms->one);
     term sum = terms->zero;
     for (unsigned turn = 0; turn < MOST_MONOMIALS && spend(search, MONOMIAL_FUEL); turn++) {

@@ -129,6 +129,8 @@ static struct move integral_move(struct search *search, struct region *region, t
     search->context.detached--;
     struct region *inside = region_inside(region, y, range);
     term f = operand_at(terms, integral, y);
+    if (lo == hi)
+        return move_of(RULE_ANTIDERIVATIVE, TERMS(integral, y, terms->zero, terms->zero));
     if (f->kinds & HEAD_KINDS) {
         term g = closed_form(search, inside, expand_ranges(terms, f, MOST_MOVES));
         return g ? move_of(RULE_INSIDE, TERMS(integral, y, g)) : no_move;

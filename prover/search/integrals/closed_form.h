@@ -23,7 +23,10 @@ term closed_form(struct search *search, struct region *region, term t);
 /* A number near the value of t, which has no variables, or t itself if it has no heads; or NULL. */
 term approximation(struct search *search, term t);
 
-/* antiderivative.c: NULL unless f, which has no pieces, is of a known kind. */
+/* antiderivative.c */
+/* The signs that t may have, as its common factors and the rest show them. */
+unsigned signs_by_factors(struct region *region, term t);
+/* NULL unless f, which has no pieces, is of a known kind. */
 term antiderivative(struct search *search, struct region *region, term f, term x);
 /* Likewise F with F(k + 1) - F(k) = f. */
 term antidifference(struct search *search, struct region *region, term f, term k);

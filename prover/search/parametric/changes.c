@@ -4,6 +4,7 @@
 #include "checker/exact/derivative.h"
 #include "checker/exact/domain.h"
 #include "checker/exact/normal.h"
+#include "checker/exact/trigonometry.h"
 #include "checker/kernel/theorems.h"
 
 enum { LARGEST_INNER_TERM = 60 };
@@ -30,6 +31,15 @@ term integral_of(const struct integrand *in, term f)
 struct region *signed_inside(const struct integrand *in)
 {
     return region_assume(in->inside, positive_bases(in->search, in->inside, in->f));
+}
+
+term linearised(struct region *region, term t)
+{
+    struct algebra *algebra = region_algebra(region);
+    term linear = polynomial_term(algebra, polynomial_linearise(algebra, normal_form(algebra, t)));
+    linear = algebra->overflow ? t : linear;
+    algebra->overflow = false;
+    return linear;
 }
 
 term slope_of(struct region *region, term t, term x)
@@ -269,7 +279,7 @@ static bool by_sine(const struct integrand *in, struct move *move)
 static bool to_standard_range(const struct integrand *in, struct move *move)
 {
     struct terms *terms = in->search->terms;
-    if (term_is_infinite(in->lo)) {
+    if (term_is_infinite(in->lo) || (in->hi == terms->zero && in->lo->variables)) {
         *move = term_is_infinite(in->hi)
                     ? move_of(RULE_SPLIT, TERMS(in->integral, terms->zero))
                     : move_of(RULE_SHIFT, TERMS(in->integral, in->hi, NUMBER(-1), in->x));

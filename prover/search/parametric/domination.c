@@ -8,6 +8,7 @@
 #include "checker/kernel/theorems.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/sequences/script.h"
 
 #include <math.h>
 
@@ -25,6 +26,41 @@ struct result prove_multiple(const struct integrand *in, term factor, term u)
     return by_move(
         in->search, goal_of(in->region, EQUAL(in->integral, MUL(factor, u))),
         move_of(RULE_TERMWISE, TERMS(in->integral, in->x, factor, u, terms->zero, terms->zero)));
+}
+
+/* If only the upper end moves, numerical bounds up to a constant show that the lower end is tame.
+ */
+static struct result prove_part_of_constant(const struct integrand *in, struct goal goal)
+{
+    struct search *search = in->search;
+    struct terms *terms = search->terms;
+    if (in->lo->variables || in->integral->arg[0]->arg[2]->variables || !in->hi->variables)
+        return NOT_APPLICABLE;
+    double reach = span_of(in->region, in->hi).hi;
+    term edge = ADD(in->lo, terms->one);
+    edge = reach < roughly(search, edge) ? exact_double(terms, reach) : edge;
+    term range = in->integral->arg[0];
+    term whole =
+        APPLY(INTEGRAL, term_range(terms, range->name, range->flags, in->lo, edge, range->arg[2]));
+    if (!bound_head(search, in->region, whole, terms->one).lo)
+        return NOT_APPLICABLE;
+    struct script script = script_for(search, goal);
+    term defined = APPLY(DEFINED, whole);
+    struct draft cases =
+        script_have(&script, defined, prove(search, goal_of(goal.region, defined)))
+            ? draft_step(search, script.goal, RULE_CASES, TERMS(AT_MOST(in->hi, edge)))
+            : (struct draft){0};
+    while (draft_is_open(&cases)) {
+        size_t left = cases.proof->premise_count - cases.done;
+        struct goal part = cases.premises[cases.done];
+        draft_give(&cases,
+                   left > 2 || prove_natural(search, part).proof
+                       ? expected(search, part)
+                       : by_move(search, part,
+                                 left == 2 ? move_of(RULE_SPLIT, TERMS(whole, in->hi))
+                                           : move_of(RULE_SPLIT, TERMS(in->integral, edge))));
+    }
+    return script_close(&script, draft_result(&cases));
 }
 
 /* Singular and infinite ends are set apart, and each is brought to infinity. */
@@ -48,6 +84,8 @@ struct result prove_convergence(const struct task *task)
     struct result result =
         by_move(search, goal, move_of(endless ? RULE_CONVERGES : RULE_PROPER, TERMS(in.x)));
     if (!worth_going_on(search, result) || is_regular_at(&in, in.f, in.lo))
+        return result;
+    if (!endless && (result = prove_part_of_constant(&in, goal)).proof)
         return result;
     if (endless)
         return by_move(search, goal,
@@ -154,14 +192,20 @@ static struct result prove_integrable(const struct comparison *c, struct goal go
     struct search *search = c->in.search;
     struct terms *terms = search->terms;
     struct result result = prove_convergence(&(struct task){search, goal, c->in.integral, NULL});
-    if (result.proof || !c->side.from_above)
-        return result.proof ? result : expected(search, goal);
-    term bounds = term_between(terms, 0, terms->zero, c->in.integral, u);
-    return by_lemma(
-        search, goal, bounds,
-        by_move(search, goal_of(goal.region, bounds),
-                move_of(RULE_COMPARE, TERMS(c->in.x, terms->zero, operand_at(terms, u, c->in.x)))),
-        prove);
+    term g = operand_at(terms, u, c->in.x);
+    for (unsigned mirrored = 0; mirrored < 2 && !result.proof; mirrored++) {
+        term other = mirrored ? NEG(g) : terms->zero;
+        term ends[] = {other, mirrored ? integral_of(&c->in, other) : other, g, u};
+        unsigned low = c->side.from_above ? 0 : 2;
+        if (seems_false(search, goal_of(c->in.inside, ordered(c, TERM_AT_MOST, other, c->in.f))))
+            continue;
+        term bounds = term_between(terms, 0, ends[low + 1], c->in.integral, ends[3 - low]);
+        result = by_lemma(search, goal, bounds,
+                          by_move(search, goal_of(goal.region, bounds),
+                                  move_of(RULE_COMPARE, TERMS(c->in.x, ends[low], ends[2 - low]))),
+                          prove);
+    }
+    return result.proof ? result : expected(search, goal);
 }
 
 /* The integrand compares with that of u, and u with the bound; `primitive` may be NULL. */
@@ -348,11 +392,17 @@ static struct result if_promising(const struct comparison *c, term u, term value
                : NOT_APPLICABLE;
 }
 
+static bool is_comparable(const struct comparison *c, term h)
+{
+    struct terms *terms = c->in.search->terms;
+    return !region_shows(c->in.inside, NOT(domain_of(terms, h)), BASE_PRECISION) &&
+           !seems_false(c->in.search, goal_of(c->in.inside, ordered(c, TERM_AT_MOST, c->in.f, h)));
+}
+
 /* The integrand with one part of it, or one parameter, replaced by a bound on that. */
 struct result prove_by_domination(const struct task *task)
 {
     struct search *search = task->search;
-    struct terms *terms = search->terms;
     struct comparison c;
     if (!open_comparison(task, &c) || c.in.f->size > LARGEST_INTEGRAND)
         return NOT_APPLICABLE;
@@ -363,8 +413,7 @@ struct result prove_by_domination(const struct task *task)
     struct result result = NOT_APPLICABLE;
     for (size_t i = 0; i < list.count && !result.proof && spend(search, CANDIDATE_FUEL); i++) {
         term h = list.items[i];
-        if (region_shows(c.in.inside, NOT(domain_of(terms, h)), BASE_PRECISION) ||
-            seems_false(search, goal_of(c.in.inside, ordered(&c, TERM_AT_MOST, c.in.f, h))))
+        if (!is_comparable(&c, h))
             continue;
         term u = integral_of(&c.in, h);
         term value = about(&c.in, h);
@@ -376,5 +425,128 @@ struct result prove_by_domination(const struct task *task)
     for (size_t i = 0; i < harder.count && i < MOST_HARDER && worth_going_on(search, result); i++)
         result = if_promising(&c, harder.items[i],
                               exact_integral(search, c.in.region, harder.items[i]).value);
+    return result;
+}
+
+/* For f = g w', where w is a sine or cosine and g is monotone, f compares with the slope of g (w +
+ * 1) or of g (w - 1). This is the second mean-value theorem. */
+struct result prove_by_parts(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    struct comparison c;
+    struct result result = NOT_APPLICABLE;
+    if (!open_comparison(task, &c))
+        return result;
+    struct term_list calls = subterms(search, c.in.f, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < 2 * calls.count && worth_going_on(search, result); i++) {
+        term wave = calls.items[i / 2];
+        if ((!CALLS(wave, SIN) && !CALLS(wave, COS)) || !term_contains(wave, c.in.x))
+            continue;
+        term w = CALLS(wave, SIN) ? CALL(COS, wave->arg[0]) : CALL(SIN, wave->arg[0]);
+        term g = simplified(c.in.inside, DIV(c.in.f, term_derivative(terms, w, c.in.x)));
+        term primitive = MUL(g, ADD(w, NUMBER(i % 2 ? -1 : 1)));
+        if (!(g->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))))
+            result = compared_with(
+                &c, integral_of(&c.in, term_derivative(terms, primitive, c.in.x)), primitive);
+    }
+    return result;
+}
+
+/* Exact bounds on an integral, from the side of the comparison. */
+static struct term_list bounds_on_part(const struct comparison *whole, struct region *region,
+                                       term part)
+{
+    struct search *search = whole->in.search;
+    struct comparison c = {integrand_of(search, region, part), whole->side, whole->goal};
+    struct term_list list = simpler_integrands(&c);
+    struct term_list values = {0};
+    unsigned harder = 0;
+    for (size_t i = 0; i < list.count && spend(search, CANDIDATE_FUEL); i++) {
+        term h = list.items[i];
+        if (!is_comparable(&c, h))
+            continue;
+        term u = integral_of(&c.in, h);
+        term value = closed_form(search, region, u);
+        if (!value && !(h->kinds & PIECEWISE_KINDS) && harder++ < MOST_HARDER / 2)
+            value = exact_integral(search, region, u).value;
+        if (value) {
+            ARENA_PUSH(search->arena, values.items, values.count, u);
+            ARENA_PUSH(search->arena, values.items, values.count, value);
+        }
+    }
+    return values;
+}
+
+/* The goal has the sum of two integrals in place of its own. */
+static struct result by_bounds_on_parts(const struct comparison *c, struct goal goal,
+                                        const term parts[2])
+{
+    struct search *search = c->in.search;
+    struct terms *terms = search->terms;
+    struct term_list bounds[2] = {bounds_on_part(c, goal.region, parts[0])};
+    bounds[1] = bounds[0].count ? bounds_on_part(c, goal.region, parts[1]) : bounds[0];
+    unsigned tried = 0;
+    for (size_t i = 0;
+         i < bounds[0].count * bounds[1].count / 4 && tried < MOST_HARDER / 2 && spend(search, 0);
+         i++) {
+        const term *chosen[] = {bounds[0].items + 2 * (i / (bounds[1].count / 2)),
+                                bounds[1].items + 2 * (i % (bounds[1].count / 2))};
+        term total = ordered(c, goal.claim->kind, ADD(chosen[0][1], chosen[1][1]), c->side.bound);
+        if (seems_false(search, goal_of(goal.region, total)))
+            continue;
+        tried++;
+        struct script script = script_for(search, goal);
+        bool good = script_have(&script, total, expected(search, goal_of(goal.region, total)));
+        for (unsigned k = 0; good && k < 2; k++) {
+            struct comparison part = {
+                integrand_of(search, goal.region, parts[k]),
+                {chosen[k][1], c->side.from_above, false},
+                {goal.region, ordered(c, TERM_AT_MOST, parts[k], chosen[k][1])}};
+            good = script_have(&script, part.goal.claim, compared_with(&part, chosen[k][0], NULL));
+        }
+        if (good)
+            return inconclusive(script_finish(&script, prove_linear));
+    }
+    return NOT_APPLICABLE;
+}
+
+/* Another simpler integrand on each side of the middle, of 1, or of a parameter. */
+struct result prove_by_two_ranges(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    struct comparison c;
+    if (!open_comparison(task, &c) || c.in.f->size > LARGEST_INTEGRAND ||
+        search->context.guessing || (c.side.bound->kinds & HEAD_KINDS))
+        return NOT_APPLICABLE;
+    struct term_list points = subterms(search, c.in.f, VARIABLES);
+    ARENA_PUSH(search->arena, points.items, points.count, terms->one);
+    if (!term_is_infinite(c.in.lo) && !term_is_infinite(c.in.hi))
+        ARENA_PUSH(search->arena, points.items, points.count,
+                   DIV(ADD(c.in.lo, c.in.hi), NUMBER(2)));
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = points.count; i-- > 0 && worth_going_on(search, result);) {
+        term at = points.items[i];
+        term within = term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, c.in.lo, at, c.in.hi);
+        if (at == c.in.x || within == terms->falsity)
+            continue;
+        struct script script = script_for(search, c.goal);
+        if (!is_shown(search, c.in.region, within)) {
+            /* The other case must do without the cut. */
+            struct draft cases = draft_step(search, c.goal, RULE_CASES, TERMS(NOT(within)));
+            if (at != terms->one || !within->variables || within->kind == TERM_AND ||
+                is_shown(search, c.in.region, NOT(within)))
+                continue;
+            draft_side(search, &cases, guess);
+            if (!script_append(&script, &cases))
+                continue;
+        }
+        term parts = script_step(&script, expected, RULE_SPLIT, TERMS(c.in.integral, at))
+                         ? script.goal.claim->arg[!c.side.from_above]
+                         : NULL;
+        if (parts && parts->kind == TERM_ADD)
+            result = script_close(&script, by_bounds_on_parts(&c, script.goal, parts->arg));
+    }
     return result;
 }

@@ -7,11 +7,15 @@
 #include "checker/exact/piecewise.h"
 #include "checker/kernel/theorems.h"
 #include "search/integrals/bounds.h"
-#include "search/logic/instances.h"
 
-#include <string.h>
-
-enum { MOST_STEPS = 5, MOST_VISITS = 40, MOST_TERMS = 24, VISIT_FUEL = 300 };
+enum {
+    MOST_STEPS = 5,
+    MOST_VISITS = 40,
+    MOST_TERMS = 24,
+    MOST_RANGES = 3,
+    VISIT_FUEL = 300,
+    SIZE_FUEL = 20
+};
 
 struct budget {
     unsigned steps, *visits;
@@ -88,6 +92,8 @@ static term by_substitution(const struct integrand *in)
         struct region *region = region_assume(region_bind(in->inside, u), EQUAL(u, g));
         term f = simplified(
             region, term_replace(terms, DIV(in->f, term_derivative(terms, g, in->x)), g, u));
+        if (term_contains(f, in->x) && g->function && g->arg[0] != in->x)
+            f = in_lowest_terms(search, region, f);
         if (term_contains(f, in->x))
             continue;
         term primitive = antiderivative(search, region, f, u);
@@ -102,122 +108,30 @@ static struct exact by_antiderivative(const struct integrand *in, struct budget 
 {
     term primitive = rational_antiderivative(in->search, in->inside, in->f, in->x);
     primitive = primitive ? primitive : by_substitution(in);
+    primitive =
+        primitive ? primitive : antiderivative_by_ansatz(in->search, in->inside, in->f, in->x);
     if (!primitive)
         return none;
     struct move move = move_for_primitive(in, primitive);
     return after(in, &move, budget);
 }
 
-/* A classical integrand has the logarithmic derivative a A + b B + C. */
-struct classical {
-    const char *lemma;
-    term first, second, rest; /* A, B and C */
-};
-
-enum { MOST_CLASSICAL = 5 };
-
-static size_t classical_on(const struct integrand *in, struct classical *out)
+static struct exact from_table(const struct integrand *in)
 {
     struct terms *terms = in->search->terms;
-    term x = in->x;
-    term power = DIV(terms->one, x);
-    term logarithm = DIV(power, CALL(LOG, x));
-    term fall = NUMBER(-1);
-    struct classical *next = out;
-    if (term_is_infinite(in->lo) && term_is_infinite(in->hi))
-        *next++ =
-            (struct classical){"gaussian_integral", MUL(NUMBER(-2), x), terms->one, terms->zero};
-    if (in->lo == terms->zero && term_is_infinite(in->hi)) {
-        term rise = SQUARE(power);
-        *next++ = (struct classical){"gamma_integral", power, fall, terms->zero};
-        *next++ = (struct classical){"gamma_log_integral", power, fall, logarithm};
-        *next++ = (struct classical){"wald_mass", fall, rise, MUL(FRACTION(-3, 2), power)};
-        *next++ = (struct classical){"wald_mean", fall, rise, MUL(FRACTION(-1, 2), power)};
-        *next++ = (struct classical){"wald_square", fall, rise, MUL(FRACTION(1, 2), power)};
-    }
-    if (in->lo == terms->zero && in->hi == terms->one) {
-        term mirrored = DIV(terms->one, SUB(x, terms->one));
-        *next++ = (struct classical){"beta_integral", power, mirrored, terms->zero};
-        *next++ = (struct classical){"beta_log_integral", power, mirrored, logarithm};
-    }
-    return (size_t)(next - out);
-}
-
-static term logarithmic_slope(const struct integrand *in, struct polynomial p)
-{
-    struct terms *terms = in->search->terms;
-    struct algebra *algebra = region_algebra(in->inside);
-    struct monomial m;
-    term rest = polynomial_term(algebra, polynomial_primitive(algebra, p, &m));
-    algebra->overflow = false;
-    term sum = DIV(term_derivative(terms, rest, in->x), rest);
-    for (size_t i = 0; i < m.count; i++) {
-        term atom = m.factors[i].atom;
-        if (term_contains(atom, in->x))
-            sum = ADD(sum, MUL(m.factors[i].exponent,
-                               CALLS(atom, EXP) ? term_derivative(terms, atom->arg[0], in->x)
-                                                : DIV(term_derivative(terms, atom, in->x), atom)));
-    }
-    return sum;
-}
-
-/* Reads a and b off two points, and checks them everywhere. */
-static bool fits(const struct integrand *in, struct classical c, term slope, term values[2])
-{
-    struct terms *terms = in->search->terms;
-    term a[2];
-    term b[2];
-    term s[2];
-    for (unsigned i = 0; i < 2; i++) {
-        term at = FRACTION(1, 2 + i);
-        a[i] = term_replace(terms, c.first, in->x, at);
-        b[i] = term_replace(terms, c.second, in->x, at);
-        s[i] = term_replace(terms, slope, in->x, at);
-    }
-    term determinant = SUB(MUL(a[0], b[1]), MUL(a[1], b[0]));
-    values[0] = simplified(in->region, DIV(SUB(MUL(s[0], b[1]), MUL(s[1], b[0])), determinant));
-    values[1] = simplified(in->region, DIV(SUB(MUL(a[0], s[1]), MUL(a[1], s[0])), determinant));
-    return normal_is_zero(region_algebra(in->inside),
-                          SUB(slope, ADD(MUL(values[0], c.first), MUL(values[1], c.second))));
-}
-
-static struct exact from_row(const struct integrand *in, struct classical classical, term slope)
-{
-    struct search *search = in->search;
-    struct terms *terms = search->terms;
-    struct instance instance = {.name = classical.lemma, .count = 2};
-    if (!fits(in, classical, simplified(in->inside, SUB(slope, classical.rest)), instance.values))
-        return none;
-    const struct lemma *row = lemma_table;
-    while (strcmp(row->name, classical.lemma) != 0)
-        row++;
-    if (!(instance.lemma = lemma_statement(terms, row)))
-        return none;
-    term inner = term_open(terms, instance.lemma->arg[0], instance.values[0]);
-    term fact = instance.fact = term_open(terms, inner, instance.values[1])->arg[1];
-    struct exact known = exact_if(
-        fact->arg[1],
-        from_instance(search, goal_of(in->region, fact), &instance,
-                      prove_natural(search, goal_of(region_assume(in->region, fact), fact))));
+    term model = NULL;
+    struct exact known = classical_integral(in, &model);
     if (!known.value)
         return none;
-    term model = fact->arg[0];
-    term ratio = simplified(in->inside, DIV(in->f, operand_at(terms, model, in->x)));
-    term c = simplified(in->region, term_replace(terms, ratio, in->x, FRACTION(1, 2)));
+    term c = simplified(in->inside, DIV(in->f, operand_at(terms, model, in->x)));
+    if (term_contains(c, in->x))
+        c = in_lowest_terms(in->search, in->inside,
+                            DIV(linearised(in->inside, in->f),
+                                linearised(in->inside, operand_at(terms, model, in->x))));
+    c = simplified(in->region, term_replace(terms, c, in->x, FRACTION(1, 2)));
     struct move move =
         move_of(RULE_TERMWISE, TERMS(in->integral, in->x, c, model, terms->zero, terms->zero));
     return from_parts(in, &move, MUL(c, model), &model, &known, 1);
-}
-
-static struct exact from_table(const struct integrand *in, struct polynomial p)
-{
-    struct classical rows[MOST_CLASSICAL];
-    size_t count = classical_on(in, rows);
-    term slope = count ? logarithmic_slope(in, p) : NULL;
-    struct exact exact = none;
-    for (size_t i = 0; i < count && !exact.value; i++)
-        exact = from_row(in, rows[i], slope);
-    return exact;
 }
 
 static struct exact by_terms(const struct integrand *in, struct polynomial p, struct budget budget)
@@ -301,19 +215,46 @@ static struct exact by_naming_root(const struct integrand *in, struct budget bud
     return exact_if(value, draft_result(&have));
 }
 
-static struct exact evaluate(struct search *search, struct region *region, term integral,
-                             struct budget budget)
+/* An even integrand's integral from 0 on is half of one that the table has. */
+static struct exact by_evenness(const struct integrand *in)
+{
+    struct search *search = in->search;
+    struct terms *terms = search->terms;
+    if (in->lo != terms->zero || in->hi != ENDLESS || !(in->f->functions & FUNCTION_BIT(COS)))
+        return none;
+    term whole = head_over(terms, TERM_INTEGRAL, in->x, NEG(ENDLESS), ENDLESS, in->f);
+    struct integrand both = integrand_of(search, in->region, whole);
+    struct exact part =
+        normal_is_zero(region_algebra(both.inside),
+                       SUB(both.f, term_replace(terms, both.f, both.x, NEG(both.x))))
+            ? from_table(&both)
+            : none;
+    if (!part.value)
+        return none;
+    term value = DIV(part.value, NUMBER(2));
+    term half = EQUAL(in->integral, DIV(whole, NUMBER(2)));
+    struct draft split =
+        draft_step(search, goal_of(in->region, half), RULE_SPLIT, TERMS(whole, terms->zero));
+    struct draft rewrite = draft_step(search, goal_of(in->region, EQUAL(in->integral, value)),
+                                      RULE_REWRITE, TERMS(in->integral, half->arg[1]));
+    draft_give(&rewrite, draft_finish(search, &split, prove_by_relation));
+    if (draft_is_open(&rewrite))
+        draft_give(&rewrite, with_values(search, rewrite.premises[rewrite.done], &whole, &part, 1));
+    return exact_if(value, draft_result(&rewrite));
+}
+
+static struct exact evaluate_here(struct search *search, struct region *region, term integral,
+                                  struct budget budget)
 {
     struct terms *terms = search->terms;
-    if (!*budget.visits || integral->size > 2 * LARGEST_INTEGRAND || !spend(search, VISIT_FUEL))
-        return none;
-    --*budget.visits;
     term value = short_closed_form(search, region, integral);
     struct exact exact =
         value ? exact_if(value, expected(search, goal_of(region, EQUAL(integral, value)))) : none;
     if (exact.value || integral->kind != TERM_INTEGRAL)
         return exact;
     if (!is_single(integral, TERM_BIT(TERM_INTEGRAL))) {
+        if (range_where(integral->arg[0])->loose > MOST_RANGES)
+            return none;
         const struct move *move = next_move(search, region, integral);
         return move && move->rule == RULE_ITERATE && move->arg[1] == terms->one
                    ? after(&(struct integrand){search, region, .integral = integral}, move, budget)
@@ -325,8 +266,11 @@ static struct exact evaluate(struct search *search, struct region *region, term 
     if ((exact = by_naming_root(&in, budget)).value)
         return exact;
     in.inside = signed_inside(&in);
+    if (in.f->functions & (FUNCTION_BIT(SINH) | FUNCTION_BIT(COSH)))
+        in.f = simplified(in.inside, in.f);
     struct polynomial p = normal_form(region_algebra(in.inside), in.f);
-    exact = p.count && p.count <= MOST_TERMS ? from_table(&in, p) : none;
+    exact = p.count && p.count <= MOST_TERMS ? from_table(&in) : none;
+    exact = exact.value ? exact : by_evenness(&in);
     struct move moves[MOST_CHANGES];
     if (!exact.value && move_for_bell(&in, moves))
         exact = after(&in, moves, budget);
@@ -338,6 +282,19 @@ static struct exact evaluate(struct search *search, struct region *region, term 
     size_t count = !exact.value && budget.steps-- ? standard_changes(&in, moves) : 0;
     for (size_t i = 0; !exact.value && i < count; i++)
         exact = after(&in, &moves[i], budget);
+    return exact;
+}
+
+static struct exact evaluate(struct search *search, struct region *region, term integral,
+                             struct budget budget)
+{
+    if (!*budget.visits || integral->size > 2 * LARGEST_INTEGRAND ||
+        !spend(search, VISIT_FUEL + SIZE_FUEL * integral->size))
+        return none;
+    --*budget.visits;
+    struct arena scratch = {0};
+    struct exact exact = evaluate_here(search, region_copy(region, &scratch), integral, budget);
+    arena_clear(&scratch);
     return exact;
 }
 

@@ -91,7 +91,8 @@ static bool add_divisor(struct fraction *f, struct dense q, long times, term *sc
     struct terms *terms = f->terms;
     term lead = q.c[q.degree];
     f->degree += times * q.degree;
-    if (q.degree > 2 || f->degree > HIGHEST_DEGREE || (region_signs(f->region, lead) & MAY_BE_ZERO))
+    if (q.degree > 2 || f->degree > HIGHEST_DEGREE ||
+        (signs_by_factors(f->region, lead) & MAY_BE_ZERO))
         return false;
     *scale = DIV(*scale, POW(lead, NUMBER(times)));
     for (int i = 0; i <= q.degree; i++)
@@ -195,8 +196,10 @@ static term of_reciprocal(const struct fraction *f, const struct dense *q, long 
                            MUL(NUMBER(n - 1), gap))
                      : NULL;
     }
-    unsigned signs = region_signs(f->region, gap);
-    term root = simple(f, CALL(SQRT, signs == MAY_BE_POSITIVE ? gap : NEG(gap)));
+    unsigned signs = is_shown(f->search, f->region, LESS(terms->zero, gap))   ? MAY_BE_POSITIVE
+                     : is_shown(f->search, f->region, LESS(gap, terms->zero)) ? MAY_BE_NEGATIVE
+                                                                              : ANY_SIGN;
+    term root = square_root_of(f->search, f->region, signs == MAY_BE_POSITIVE ? gap : NEG(gap));
     if (signs == MAY_BE_POSITIVE)
         return DIV(MUL(NUMBER(2), CALL(ATAN, DIV(slope, root))), root);
     return signs == MAY_BE_NEGATIVE

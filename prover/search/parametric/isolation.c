@@ -6,6 +6,7 @@
 #include "checker/exact/normal.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/reduction/reduction.h"
 
 #include <math.h>
 
@@ -78,6 +79,63 @@ term factored(struct region *region, term t)
     return product;
 }
 
+static struct factorisation irreducible_factors(struct search *search, struct region *region,
+                                                term t)
+{
+    struct terms *terms = search->terms;
+    struct factorisation outer = factorise(search, region, t);
+    struct factorisation all = {.coefficient = outer.coefficient};
+    for (size_t i = 0; i < outer.count; i++) {
+        struct factor f = outer.factors[i];
+        struct factorisation inner = {.coefficient = terms->one, .count = 1};
+        inner.factors = &(struct factor){f.atom, terms->one};
+        if (f.exponent->integer)
+            inner = factorise(search, region, f.atom);
+        all.coefficient = MUL(all.coefficient, POW(inner.coefficient, f.exponent));
+        for (size_t j = 0; j < inner.count; j++) {
+            size_t at = 0;
+            while (at < all.count && all.factors[at].atom != inner.factors[j].atom)
+                at++;
+            if (at == all.count)
+                ARENA_PUSH(search->arena, all.factors, all.count,
+                           ((struct factor){inner.factors[j].atom, terms->zero}));
+            all.factors[at].exponent =
+                ADD(all.factors[at].exponent, MUL(inner.factors[j].exponent, f.exponent));
+        }
+    }
+    return all;
+}
+
+term in_lowest_terms(struct search *search, struct region *region, term t)
+{
+    struct terms *terms = search->terms;
+    t = simplified(region, t);
+    if (!(t->kinds & (TERM_BIT(TERM_ADD) | TERM_BIT(TERM_SUB))) || !(t->kinds & TERM_BIT(TERM_DIV)))
+        return t;
+    struct factorisation f = irreducible_factors(search, region, t);
+    term product = f.coefficient;
+    for (size_t i = 0; i < f.count; i++)
+        if (f.factors[i].exponent != terms->zero)
+            product = MUL(product, POW(f.factors[i].atom, f.factors[i].exponent));
+    return product;
+}
+
+term square_root_of(struct search *search, struct region *region, term t)
+{
+    struct terms *terms = search->terms;
+    struct factorisation f = irreducible_factors(search, region, t);
+    term outside = terms->one;
+    term inside = f.coefficient;
+    for (size_t i = 0; i < f.count; i++) {
+        term half = DIV(f.factors[i].exponent, NUMBER(2));
+        if (half->integer)
+            outside = MUL(outside, POW(APPLY(ABS, f.factors[i].atom), half));
+        else
+            inside = MUL(inside, POW(f.factors[i].atom, f.factors[i].exponent));
+    }
+    return simplified(region, MUL(outside, CALL(SQRT, inside)));
+}
+
 /* A margin that is a positive multiple of the distance from x to the point. */
 static struct result prove_by_distance(struct search *search, struct goal goal, term x,
                                        term distance)
@@ -146,9 +204,14 @@ static struct result prove_within_constants(struct search *search, struct goal g
                                             term ends)
 {
     struct terms *terms = search->terms;
-    term within = term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH,
-                               constant_end(search, goal.region, x, false).value, x,
-                               constant_end(search, goal.region, x, true).value);
+    term bounds[2];
+    for (unsigned upper = 0; upper < 2; upper++) {
+        struct end end;
+        bool follows =
+            stated_ends(goal.region, x, upper, &end, 1) && end.value->kind == TERM_VARIABLE;
+        bounds[upper] = constant_end(search, goal.region, follows ? end.value : x, upper).value;
+    }
+    term within = term_between(terms, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, bounds[0], x, bounds[1]);
     if (!is_shown(search, goal.region, within))
         return with_signs_first(search, goal);
     struct term_list tied = linked_variables(search, region_release(goal.region, x), ends);

@@ -220,7 +220,8 @@ struct proved_bounds bound_by_ends(struct search *search, struct region *region,
         region_shows(region, NOT(domain_of(terms, term_replace(terms, in.f, in.x, in.lo))),
                      BASE_PRECISION) &&
         !(in.f->kinds & TERM_BIT(TERM_FLOOR));
-    if (!((hides_pole && move_for_pieces(&in, &move)) || move_for_slow_end(&in, &move)) ||
+    if (!((hides_pole && move_for_pieces(&in, &move)) || move_for_jumps(&in, tolerance, &move) ||
+          move_for_slow_end(&in, &move)) ||
         closed_form(search, region, integral))
         return bounds;
     term rest = after_move(search, region, &move, integral);

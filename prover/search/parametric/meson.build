@@ -1,12 +1,18 @@
 search_sources += files(
+  'ansatz.c',
+  'cases.c',
   'changes.c',
+  'classical.c',
   'domination.c',
   'exact.c',
+  'extrema.c',
   'far_form.c',
   'fractions.c',
   'isolation.c',
+  'jumps.c',
   'magnitudes.c',
   'multiple.c',
   'parametric.c',
+  'relations.c',
   'uniform.c',
 )

@@ -5,7 +5,6 @@
 #include "checker/exact/domain.h"
 #include "checker/exact/normal.h"
 #include "checker/exact/piecewise.h"
-#include "checker/exact/trigonometry.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/constructs.h"
 #include "search/engine/ranges.h"
@@ -75,46 +74,10 @@ static struct result with_exact_value(const struct task *task)
                : NOT_APPLICABLE;
 }
 
-static bool has_waves(const struct task *task)
+static bool may_be_degenerate(const struct task *task)
 {
     return task->head->variables && is_single(task->head, TERM_BIT(TERM_INTEGRAL)) &&
-           (task->head->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))) &&
-           task->search->context.cuts < MOST_CUTS;
-}
-
-/* A wave has another antiderivative where its frequency is zero. */
-static struct result by_cases_of_frequency(const struct task *task)
-{
-    struct search *search = task->search;
-    struct terms *terms = search->terms;
-    struct integrand in = integrand_of(search, task->goal.region, task->head);
-    struct algebra *algebra = region_algebra(in.inside);
-    term linear =
-        polynomial_term(algebra, polynomial_linearise(algebra, normal_form(algebra, in.f)));
-    algebra->overflow = false;
-    struct term_list calls = subterms(search, linear, TERM_BIT(TERM_CALL));
-    for (size_t i = 0; i < calls.count; i++) {
-        term t = calls.items[i];
-        if ((!CALLS(t, SIN) && !CALLS(t, COS)) || !term_contains(t, in.x))
-            continue;
-        term w = simplified(in.inside, term_derivative(terms, t->arg[0], in.x));
-        struct term_list variables = subterms(search, w, VARIABLES);
-        term roots[2];
-        if (!variables.count || term_contains(w, in.x) ||
-            !(normal_signs(algebra, normal_form(algebra, w)) & MAY_BE_ZERO) ||
-            solve_for(search, in.region, w, variables.items[0], roots) != 1)
-            continue;
-        search->context.cuts++;
-        struct draft cases =
-            draft_step(search, task->goal, RULE_CASES, TERMS(EQUAL(variables.items[0], roots[0])));
-        while (draft_is_open(&cases) && cases.proof->premise_count - cases.done > 2)
-            draft_give(&cases, guess(search, cases.premises[cases.done]));
-        if (draft_is_open(&cases))
-            draft_give(&cases, by(search, cases.premises[cases.done], RULE_REWRITE,
-                                  TERMS(variables.items[0], roots[0])));
-        return inconclusive(draft_finish(search, &cases, prove));
-    }
-    return NOT_APPLICABLE;
+           !(task->head->arg[0]->kinds & HEAD_KINDS) && task->search->context.cuts < MOST_CUTS;
 }
 
 static bool is_worth_comparing(const struct task *task)
@@ -159,13 +122,17 @@ static const struct strategy integral_strategies[] = {
     {"convergence", asks_for_a_value, 0, .run_on = prove_convergence},
     {"integrals that cancel", NULL, 0, .run_on = prove_by_cancelling},
     {"exact value", NULL, 0, .run_on = with_exact_value, .final = true},
-    {"cases of a frequency", has_waves, 0, .run_on = by_cases_of_frequency},
+    {"order of the ends", NULL, 0, .run = prove_by_order_of_ends, .final = true},
+    {"relation between integrals", has_several_integrals, 0, .run = prove_by_relation},
+    {"degenerate case", may_be_degenerate, 0, .run_on = prove_by_degenerate_case},
     {"each link of a chain", is_chain, 0, .run = prove_each_link},
     {"both signs", has_two_sides, 0, .run = prove_both_branches},
     {"integral on one side", is_buried_head, 0, .run_on = prove_by_isolating},
     {"slope of the bound", is_isolated_head, 0, .run_on = prove_by_slope_of_bound},
     {"rescaling", has_parameters_inside, 0, .run_on = prove_by_rescaling},
     {"simpler integrand", is_isolated_head, 0, .run_on = prove_by_domination},
+    {"by parts", is_isolated_head, 0, .run_on = prove_by_parts},
+    {"two ranges", is_isolated_head, 0, .run_on = prove_by_two_ranges},
     {0},
 };
 
@@ -182,6 +149,8 @@ static bool has_kinks(const struct task *task)
 static const struct strategy extremum_strategies[] = {
     {"stationary point", NULL, 0, .run_on = prove_by_stationary_point},
     {"best piece", has_kinks, 0, .run_on = prove_by_best_piece},
+    {"limit at an end", NULL, 0, .run_on = prove_by_limit_at_end},
+    {"stationary in each variable", NULL, 0, .run_on = prove_by_stationary_system},
     {0},
 };
 
@@ -224,6 +193,7 @@ static bool is_improper_within_bounds(const struct task *task)
 
 static const struct strategy first_strategies[] = {
     {"integrand by integrand", compares_multiple_integrals, 0, .run = prove_by_inner_comparison},
+    {"one integrand", compares_integrands, 0, .run = prove_by_one_integrand},
     {"boxes of parameters", has_kinks_and_suits_boxes, 0, .run = prove_by_boxes},
     {"exact value", is_improper_within_bounds, 0, .run_on = with_exact_value},
     {0},

@@ -27,6 +27,9 @@ prover expected;
 prover prove_pointwise;
 /* t as its common factors times the rest, whose signs enclosures may show. */
 term factored(struct region *region, term t);
+/* t, and its square root, as products of irreducible factors. */
+term in_lowest_terms(struct search *search, struct region *region, term t);
+term square_root_of(struct search *search, struct region *region, term t);
 /* What can be shown of the signs under powers and logarithms, which the normal form needs. */
 term positive_bases(struct search *search, struct region *region, term t);
 bool is_shown(struct search *search, struct region *region, term p);
@@ -45,6 +48,8 @@ struct integrand integrand_of(struct search *search, struct region *region, term
 term integral_of(const struct integrand *in, term f);
 /* The inside of the range, with the positive bases of f among its facts. */
 struct region *signed_inside(const struct integrand *in);
+/* With sums in place of products of sines and cosines. */
+term linearised(struct region *region, term t);
 term slope_of(struct region *region, term t, term x);
 /* The sums and the operands of functions within f that depend on x. */
 struct term_list inner_terms(const struct integrand *in);
@@ -74,6 +79,18 @@ struct move move_for_primitive(const struct integrand *in, term primitive);
 /* fractions.c: an antiderivative of a rational function, or NULL. */
 term rational_antiderivative(struct search *search, struct region *region, term f, term x);
 
+/* ansatz.c */
+/* The product of the factors that have x, or of the others and the coefficient. */
+term monomial_part(struct terms *terms, const struct monomial *m, term x, bool moving);
+/* A polynomial as a sum of distinct products that have x, or 1, times coefficients without it. */
+struct groups {
+    term *products, *coefficients;
+    size_t count;
+};
+struct groups groups_in(struct search *search, struct polynomial p, term x);
+/* NULL if none is found. */
+term antiderivative_by_ansatz(struct search *search, struct region *region, term f, term x);
+
 /* exact.c */
 struct exact {
     term value;          /* NULL if none is found */
@@ -83,12 +100,35 @@ struct exact {
 term short_closed_form(struct search *search, struct region *region, term integral);
 struct exact exact_integral(struct search *search, struct region *region, term integral);
 
+/* classical.c: the value of `model`, an integral of the table of which this one is a multiple. */
+struct exact classical_integral(const struct integrand *in, term *model);
+
+/* cases.c */
+prover prove_by_order_of_ends;
+struct result prove_by_degenerate_case(const struct task *task);
+
+/* jumps.c: a step towards bounds on an integral with a floor that has no bound. */
+bool move_for_jumps(const struct integrand *in, term tolerance, struct move *move);
+
+/* extrema.c */
+struct result prove_by_limit_at_end(const struct task *task);
+struct result prove_by_stationary_system(const struct task *task);
+
+/* relations.c */
+bool has_several_integrals(const struct task *task);
+prover prove_by_relation;
+/* An inequality between multiples of two integrals over one range. */
+bool compares_integrands(const struct task *task);
+prover prove_by_one_integrand;
+
 /* domination.c */
 /* That the integral equals factor * u, from their integrands. */
 struct result prove_multiple(const struct integrand *in, term factor, term u);
 struct result prove_convergence(const struct task *task);
 struct result prove_by_rescaling(const struct task *task);
 struct result prove_by_slope_of_bound(const struct task *task);
+struct result prove_by_parts(const struct task *task);
+struct result prove_by_two_ranges(const struct task *task);
 struct result prove_by_domination(const struct task *task);
 
 /* magnitudes.c */
@@ -149,4 +189,6 @@ struct result prove_by_best_piece(const struct task *task);
 struct result prove_by_stationary_point(const struct task *task);
 
 /* extrema/implicit.c */
+/* The goal, from a proof that `value` bounds the head on both sides. */
+struct result with_both_bounds(const struct task *task, term value, struct result bounds);
 prover prove_by_defining_condition;
