@@ -7,10 +7,11 @@
 #include "search/engine/constructs.h"
 #include "search/engine/numbers.h"
 #include "search/integrals/cells.h"
+#include "search/tables/tables.h"
 
 #include <math.h>
 
-enum { MOST_REFINEMENTS = 4, GUARD_BITS = 20, LONGEST_EXPANSION = 2000, DEEPEST_NESTING = 24 };
+enum { MOST_REFINEMENTS = 4, GUARD_BITS = 20, DEEPEST_NESTING = 24 };
 enum { HEAD_FUEL = 20, FIRST_EXTRA_PRECISION = 4096 };
 
 struct remembered {
@@ -335,7 +336,7 @@ struct proved_bounds bound_term(struct search *search, struct region *region, te
                                 term tolerance)
 {
     struct terms *terms = search->terms;
-    t = expand_ranges(terms, t, LONGEST_EXPANSION);
+    t = expand_ranges(terms, t, longest_expansion(terms, t));
     struct term_list heads = outer_heads(search, t);
     if (HEAD_KINDS & TERM_BIT(t->kind))
         return bound_head(search, region, t, tolerance);
