@@ -154,7 +154,7 @@ static term of_wave(const struct integration *in, term exponent, term wave)
                        CALLS(wave, SIN) ? NEG(CALL(COS, wave->arg[0])) : CALL(SIN, wave->arg[0])),
                    w);
     term size = simple(in, ADD(SQUARE(a), SQUARE(w)));
-    if (!is_fixed(in, size) || (signs(in, wave ? size : a) & MAY_BE_ZERO))
+    if (!is_fixed(in, size) || (signs(in, a) & signs(in, wave ? size : a) & MAY_BE_ZERO))
         return NULL;
     term grown = CALL(EXP, exponent);
     return wave ? DIV(MUL(grown, SUB(MUL(a, wave), slope(in, wave))), size) : DIV(grown, a);

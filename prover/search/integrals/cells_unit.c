@@ -11,6 +11,8 @@ enum { MOST_SWITCHES = 64, ROOT_STEPS = 80, DEEPEST_CUT = 4000 };
 
 /* Few sizes, since each rule has to be computed. */
 static const unsigned rule_sizes[] = {2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512};
+/* In binary64 the rules are cheap, and what the checker pays for is the nodes. */
+static const unsigned close_sizes[] = {2, 4, 6, 8, 12, 16, 24, 32, 40, 48, 56, 64, 80, 96};
 static const double ellipses[ARITH_MAX_LANES] = {1.25, 1.625, 2.25, 3.5, 6, 12, 48, 1024};
 
 struct planner {
@@ -255,14 +257,16 @@ static bool fit_rules(const struct planner *p, struct cell *cell, const double *
 {
     double limbs = ceil((double)p->precision / 256);
     double nodes = limbs * limbs;
+    const unsigned *sizes =
+        p->precision == BASE_PRECISION && !p->plan.error_only ? close_sizes : rule_sizes;
     for (size_t i = 0; i < p->task.q->count; i++) {
         size_t k = p->task.q->count == 1 && !p->plan.error_only;
         if (!(need[i] <= p->most_points))
             return false;
-        while (rule_sizes[k] < need[i])
+        while (sizes[k] < need[i])
             k++;
         nodes *= cell->points[i] =
-            has_many_axes(p->task.q) ? (unsigned)fmax(2, ceil(need[i])) : rule_sizes[k];
+            has_many_axes(p->task.q) ? (unsigned)fmax(2, ceil(need[i])) : sizes[k];
     }
     cell->rule = CELL_GAUSS;
     return nodes <= (has_many_axes(p->task.q) ? 0x1p17 : 0x1p20);
@@ -328,6 +332,8 @@ static void prepare_for(struct planner *p, long precision)
 {
     struct quadrature *q = p->task.q;
     p->most_points = q->count > 2 || p->plan.error_only ? 16 : q->count == 2 ? 48 : 32;
+    if (p->most_points == 48 && precision == BASE_PRECISION)
+        p->most_points = 96;
     for (size_t k = 0;
          k < sizeof rule_sizes / sizeof *rule_sizes && 4 * (long)p->most_points < precision; k++)
         p->most_points = rule_sizes[k] > p->most_points ? rule_sizes[k] : p->most_points;

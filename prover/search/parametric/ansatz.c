@@ -7,7 +7,7 @@
 #include "checker/exact/trigonometry.h"
 
 enum { MOST_CANDIDATES = 40, MOST_MONOMIALS = 16, ROUNDS = 3, LARGEST_EQUATION = 1500 };
-enum { LARGEST_SYSTEM = 3000, CANDIDATE_FUEL = 100, EQUATION_FUEL = 30 };
+enum { LARGEST_SYSTEM = 3000, CANDIDATE_FUEL = 100, EQUATION_FUEL = 10 };
 
 struct ansatz {
     struct search *search;

@@ -83,24 +83,26 @@ struct result prove_by_degenerate_case(const struct task *task)
     struct terms *terms = search->terms;
     struct integrand in = integrand_of(search, task->goal.region, task->head);
     struct term_list divisors = likely_divisors(&in);
+    struct region *generic = in.region;
+    term first = NULL;
     for (size_t i = 0; i < divisors.count && spend(search, 0); i++) {
         term w = divisors.items[i];
-        term apart = UNEQUAL(w, terms->zero);
-        if (!w->variables || term_contains(w, in.x) ||
-            !(signs_by_factors(in.region, w) & MAY_BE_ZERO) || is_shown(search, in.region, apart))
-            continue;
-        struct region *generic = region_assume(in.region, apart);
-        if (!exact_integral(search, generic, task->head).value && i + 1 < divisors.count &&
-            !(in.f->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))) &&
-            in.lo->variables == in.hi->variables)
-            continue;
-        search->context.cuts++;
-        struct draft cases = draft_step(search, task->goal, RULE_CASES, TERMS(NOT(apart)));
-        while (draft_is_open(&cases) && cases.proof->premise_count - cases.done > 2)
-            draft_give(&cases, guess(search, cases.premises[cases.done]));
-        if (draft_is_open(&cases))
-            draft_give(&cases, prove_at_zero(search, cases.premises[cases.done], w));
-        return inconclusive(draft_finish(search, &cases, prove));
+        if (w->variables && !term_contains(w, in.x) &&
+            (signs_by_factors(in.region, w) & MAY_BE_ZERO) &&
+            !is_shown(search, in.region, UNEQUAL(w, terms->zero))) {
+            generic = region_assume(generic, UNEQUAL(w, terms->zero));
+            first = first ? first : w;
+        }
     }
-    return NOT_APPLICABLE;
+    term value = first ? exact_integral(search, generic, task->head).value : NULL;
+    if (!value || !is_last_word(task, value))
+        return NOT_APPLICABLE;
+    search->context.cuts++;
+    struct draft cases =
+        draft_step(search, task->goal, RULE_CASES, TERMS(EQUAL(first, terms->zero)));
+    while (draft_is_open(&cases) && cases.proof->premise_count - cases.done > 2)
+        draft_give(&cases, guess(search, cases.premises[cases.done]));
+    if (draft_is_open(&cases))
+        draft_give(&cases, prove_at_zero(search, cases.premises[cases.done], first));
+    return inconclusive(draft_finish(search, &cases, prove));
 }

@@ -211,8 +211,6 @@ static bool by_inner_term(const struct integrand *in, term w, struct move *move)
     term slope = slope_of(in->inside, w, x);
     if (slope == terms->zero)
         return false;
-    if (term_contains(in->f, CALL(SQRT, w)) && by_root(in, w, move))
-        return true;
     term origin = NULL;
     term rate = NULL;
     if (read_scale(in, w, &origin, &rate) == 2 && rate->variables)
@@ -295,13 +293,16 @@ size_t standard_changes(const struct integrand *in, struct move moves[MOST_CHANG
     struct terms *terms = in->search->terms;
     struct term_list inner = inner_terms(in);
     size_t count = by_sine(in, moves) || to_standard_range(in, moves);
-    count += by_logarithm(in, &moves[count]);
-    for (size_t i = 0; i < inner.count && count + 1 < MOST_CHANGES; i++) {
-        bool fresh = by_inner_term(in, inner.items[i], &moves[count]);
+    for (size_t i = 0; i < 2 * inner.count && count + 2 < MOST_CHANGES; i++) {
+        term w = inner.items[i % inner.count];
+        bool fresh = i < inner.count
+                         ? by_inner_term(in, w, &moves[count])
+                         : term_contains(in->f, CALL(SQRT, w)) && by_root(in, w, &moves[count]);
         for (size_t j = 0; fresh && j < count; j++)
             fresh = moves[j].arg[1] != moves[count].arg[1];
         count += fresh;
     }
+    count += by_logarithm(in, &moves[count]);
     /* On a bounded range, the logarithms of a rational function need no limit. */
     if (term_is_infinite(in->lo) || !term_is_infinite(in->hi) ||
         !rational_antiderivative(in->search, in->inside, in->f, in->x))

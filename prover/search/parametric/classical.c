@@ -145,23 +145,26 @@ static struct result instance_from(struct match *m, term slope, size_t next)
     return result;
 }
 
-/* The functions and sums that no choice of parameters does away with. */
+/* The functions that no choice of parameters does away with: all but the exponentials that are
+ * factors. */
 static uint64_t signature_of(const struct integrand *in, term f)
 {
+    struct terms *terms = in->search->terms;
     struct algebra *algebra = region_algebra(in->inside);
-    struct groups groups = groups_in(in->search, normal_form(algebra, f), in->x);
-    uint64_t signature = 0;
-    for (size_t i = 0; i < groups.count; i++) {
-        struct polynomial p = normal_form(algebra, groups.products[i]);
-        for (size_t j = 0; p.count && j < p.items->count; j++) {
-            term atom = p.items->factors[j].atom;
-            signature |= atom->functions & waves ? waves
-                         : CALLS(atom, EXP)      ? 0
-                         : atom->function ? UINT64_C(1) << (atom->function - function_table) % 64
-                                          : atom->functions & FUNCTION_BIT(EXP);
-        }
+    struct monomial content;
+    struct polynomial p = polynomial_primitive(algebra, normal_form(algebra, f), &content);
+    algebra->overflow = false;
+    struct groups groups = groups_in(in->search, p, in->x);
+    term all = terms->zero;
+    for (size_t i = 0; i < groups.count; i++)
+        all = ADD(all, groups.products[i]);
+    for (size_t i = 0; i < content.count; i++) {
+        term atom = content.factors[i].atom;
+        if (term_contains(atom, in->x) && (!CALLS(atom, EXP) || (atom->functions & waves)))
+            all = ADD(all, atom);
     }
-    return signature | (groups.count > 1 && !(signature & waves));
+    uint64_t logarithm = all->functions & FUNCTION_BIT(EXP) ? FUNCTION_BIT(LOG) : 0;
+    return all->functions & waves ? waves : all->functions & ~(FUNCTION_BIT(SQRT) | logarithm);
 }
 
 static term read_row(struct search *search, const struct lemma *row)

@@ -14,11 +14,12 @@ enum {
     MOST_TERMS = 24,
     MOST_RANGES = 3,
     VISIT_FUEL = 300,
-    SIZE_FUEL = 20
+    SIZE_FUEL = 10
 };
 
 struct budget {
     unsigned steps, *visits;
+    bool changed; /* the variable has been, which makes no antiderivative elementary */
 };
 
 static const struct exact none = {0};
@@ -108,8 +109,8 @@ static struct exact by_antiderivative(const struct integrand *in, struct budget 
 {
     term primitive = rational_antiderivative(in->search, in->inside, in->f, in->x);
     primitive = primitive ? primitive : by_substitution(in);
-    primitive =
-        primitive ? primitive : antiderivative_by_ansatz(in->search, in->inside, in->f, in->x);
+    if (!primitive && !budget.changed)
+        primitive = antiderivative_by_ansatz(in->search, in->inside, in->f, in->x);
     if (!primitive)
         return none;
     struct move move = move_for_primitive(in, primitive);
@@ -280,8 +281,10 @@ static struct exact evaluate_here(struct search *search, struct region *region, 
         exact = by_terms(&in, p, budget);
     }
     size_t count = !exact.value && budget.steps-- ? standard_changes(&in, moves) : 0;
-    for (size_t i = 0; !exact.value && i < count; i++)
+    for (size_t i = 0; !exact.value && i < count; i++) {
+        budget.changed = true;
         exact = after(&in, &moves[i], budget);
+    }
     return exact;
 }
 
@@ -308,5 +311,5 @@ struct exact exact_integral(struct search *search, struct region *region, term i
     struct exact *exact = ARENA_NEW(search->arena, struct exact, 1);
     table_put(&search->moves, integral, key, (union table_value){.pointer = exact});
     unsigned visits = MOST_VISITS;
-    return *exact = evaluate(search, region, integral, (struct budget){MOST_STEPS, &visits});
+    return *exact = evaluate(search, region, integral, (struct budget){MOST_STEPS, &visits, false});
 }

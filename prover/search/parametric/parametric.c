@@ -66,12 +66,26 @@ static bool asks_for_a_value(const struct task *task)
     return task->goal.claim->kind == TERM_DEFINED && is_single(task->head, TERM_BIT(TERM_INTEGRAL));
 }
 
+bool is_last_word(const struct task *task, term value)
+{
+    return !is_inequality(task) ||
+           !(value->functions & ~task->head->functions & ~(FUNCTION_BIT(PRIME) - 1));
+}
+
 static struct result with_exact_value(const struct task *task)
 {
     struct exact exact = exact_integral(task->search, task->goal.region, task->head);
-    return exact.value
+    return exact.value && is_last_word(task, exact.value)
                ? with_value(task->search, task->goal, task->head, exact.value, exact.equal, prove)
                : NOT_APPLICABLE;
+}
+
+static struct result with_special_value(const struct task *task)
+{
+    struct exact exact = exact_integral(task->search, task->goal.region, task->head);
+    return exact.value ? with_value(task->search, task->goal, task->head, exact.value, exact.equal,
+                                    guess_alike)
+                       : NOT_APPLICABLE;
 }
 
 static bool may_be_degenerate(const struct task *task)
@@ -132,6 +146,7 @@ static const struct strategy integral_strategies[] = {
     {"rescaling", has_parameters_inside, 0, .run_on = prove_by_rescaling},
     {"simpler integrand", is_isolated_head, 0, .run_on = prove_by_domination},
     {"by parts", is_isolated_head, 0, .run_on = prove_by_parts},
+    {"special function", is_inequality, 0, .run_on = with_special_value},
     {"two ranges", is_isolated_head, 0, .run_on = prove_by_two_ranges},
     {0},
 };

@@ -66,7 +66,7 @@ int read_scale(const struct integrand *in, term w, term *origin, term *rate);
 bool move_for_bell(const struct integrand *in, struct move *move);
 /* x = origin + v/rate. */
 bool move_for_scale(const struct integrand *in, term origin, term rate, struct move *move);
-enum { MOST_CHANGES = 6, LARGEST_INTEGRAND = 300 };
+enum { MOST_CHANGES = 7, LARGEST_INTEGRAND = 300 };
 /* Steps towards the ranges and the integrands of the classical integrals. */
 size_t standard_changes(const struct integrand *in, struct move moves[MOST_CHANGES]);
 /* Splits the range where a piece ends, or puts in the pieces that hold throughout. */
@@ -102,6 +102,10 @@ struct exact exact_integral(struct search *search, struct region *region, term i
 
 /* classical.c: the value of `model`, an integral of the table of which this one is a multiple. */
 struct exact classical_integral(const struct integrand *in, term *model);
+
+/* parametric.c: an inequality may be easier with its integral than with a value that has a special
+ * function. */
+bool is_last_word(const struct task *task, term value);
 
 /* cases.c */
 prover prove_by_order_of_ends;
