@@ -106,11 +106,9 @@ static bool has_several_variables(const struct task *task)
     return task->point && task->point->next;
 }
 
-static bool is_stated_in_several_variables(const struct task *task)
+static bool is_order_in_several_variables(const struct task *task)
 {
-    const struct search_context *context = &task->search->context;
-    return has_several_variables(task) && !context->guessing && !context->cuts &&
-           task->goal.claim->kind != TERM_UNEQUAL;
+    return has_several_variables(task) && task->goal.claim->kind != TERM_UNEQUAL;
 }
 
 static bool has_one_variable(const struct task *task)
@@ -231,7 +229,7 @@ static const struct strategy exact_strategies[] = {
     {"identity", NULL, 0, .run = prove_identity},
     {"cancellation", NULL, 0, .run = prove_after_cancelling},
     {"samples", NULL, 0, .run = refute_at_samples},
-    {"scattered points", is_stated_in_several_variables, 0, .run = refute_at_scattered_points},
+    {"scattered points", is_order_in_several_variables, 0, .run = refute_at_scattered_points},
     {"linear combination", NULL, 0, .run = prove_linear},
     {"earlier claims", NULL, 0, .run = prove_briefly_by_lemmas},
     {"classical facts", NULL, 0, .run = prove_by_classical_facts},
@@ -241,7 +239,6 @@ static const struct strategy exact_strategies[] = {
     {"reduction", suits_early_reduction, 0, .run = prove_by_reduction, .refunded = true},
     {"integer by integer", NULL, 0, .run_on = prove_by_integers, .final = true},
     {"exact bounds on summands", NULL, RESHAPING_FUEL, .run = prove_by_summands},
-    {"period", has_endless_floor, 0, .run_on = prove_by_any_period},
     {"branches", is_piecewise, 0, .run = prove_by_own_pieces, .final = true},
 
     {"reduction", is_algebraic_in_one_variable, 0, .run = prove_by_reduction},

@@ -176,8 +176,7 @@ struct result prove_by_period(struct search *search, struct goal goal, term x)
 {
     struct terms *terms = search->terms;
     term period = NULL;
-    if (x->integer ||
-        (!is_only_an_angle(goal.claim, x) && !(goal.claim->kinds & TERM_BIT(TERM_FLOOR))))
+    if (x->integer || !is_only_an_angle(goal.claim, x))
         return NOT_APPLICABLE;
     term candidates[] = {MUL(NUMBER(2), PI), MUL(NUMBER(4), PI), MUL(NUMBER(12), PI), NUMBER(2)};
     for (size_t i = 0; !period && i < sizeof candidates / sizeof *candidates; i++)

@@ -88,6 +88,28 @@ const struct proof *reduce_with_positive_operands(struct reduction r, struct goa
     return NULL;
 }
 
+/* Enclosures miss the sign of a sine whose range ends at a multiple of pi. */
+const struct proof *reduce_with_signed_waves(struct reduction r, struct goal goal)
+{
+    struct terms *terms = r.search->terms;
+    struct term_list calls = subterms(r.search, goal.claim, TERM_BIT(TERM_CALL));
+    struct goal informed = goal;
+    term facts = terms->truth;
+    for (size_t i = 0; i < calls.count && subterms(r.search, goal.claim, VARIABLES).count > 1;
+         i++) {
+        term t = calls.items[i];
+        term sign = AT_MOST(terms->zero, t);
+        if ((CALLS(t, SIN) || CALLS(t, COS)) && subterms(r.search, t, VARIABLES).count == 1 &&
+            seems_nonnegative(r, goal.region, t) &&
+            !region_shows(informed.region, sign, BASE_PRECISION) &&
+            reduce(shallower(r), goal_of(goal.region, sign))) {
+            facts = AND(facts, sign);
+            informed = goal_given(informed, sign);
+        }
+    }
+    return facts == terms->truth ? NULL : reduce_given(r, goal, facts, reduce);
+}
+
 /* A fact that bounds an exponential is of more use as a bound on the exponent. */
 const struct proof *reduce_with_logarithm_of_fact(struct reduction r, struct goal goal)
 {

@@ -92,7 +92,7 @@ const struct proof *reduce_by_ratios(struct reduction r, struct goal goal)
 {
     struct term_list variables = subterms(r.search, goal.claim, VARIABLES);
     const struct proof *proof = NULL;
-    for (size_t i = variables.count; i-- > 0 && !proof && variables.count > 1;) {
+    for (size_t i = variables.count; i-- > 0 && !proof && (variables.count > 1 || r.nesting > 1);) {
         term n = variables.items[i];
         struct end lows[MOST_BOUNDS];
         if (n->integer && has_gamma_of(r.search, goal.claim, n) && spend(r.search, RATIO_FUEL) &&

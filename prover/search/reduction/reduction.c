@@ -220,6 +220,7 @@ static const struct {
     {"one variable", .run = reduce_in_one_variable},
     {"fewer variables", .run = reduce_by_fewer_variables},
     {"a few boxes", reduce_by_boxes, .once = true},
+    {"signs of sines", .run = reduce_with_signed_waves},
     {"sine as a variable", .run = reduce_by_free_wave},
     {"sum of squares", reduce_by_sum_of_squares, .once = true},
     {"logarithms of two products", .run = reduce_by_logarithms_of_products},

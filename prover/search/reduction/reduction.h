@@ -138,8 +138,8 @@ method reduce_by_dropping, reduce_by_estimate, reduce_by_binomial_bound, reduce_
 const struct proof *reduce_off_bound(struct reduction r, struct goal goal, term x, term end,
                                      bool upper);
 method reduce_by_forced_value, reduce_off_zero_bases, reduce_with_positive_operands,
-    reduce_with_logarithm_of_fact, reduce_by_unequal_fact, reduce_by_order,
-    reduce_by_contraposition;
+    reduce_with_signed_waves, reduce_with_logarithm_of_fact, reduce_by_unequal_fact,
+    reduce_by_order, reduce_by_contraposition;
 
 /* branches.c */
 /* By the sign of t, if it takes both; where that can be, by a bound on a variable. */

@@ -195,7 +195,7 @@ static double draw(uint64_t *state, double lo, double hi)
         double offset = (hi - lo) * (extreme ? exp(-6 * share) : share);
         return from_above ? hi - offset : lo + offset;
     }
-    double offset = exp((extreme ? 10 : 3) * (share - 0.5));
+    double offset = exp((!extreme ? 3 : uniform(state) < 0.7 ? 10 : 24) * (share - 0.5));
     if (!isfinite(lo) && !isfinite(hi))
         return from_above ? offset : -offset;
     double end = isfinite(lo) ? lo : hi;
@@ -331,7 +331,8 @@ static struct result refute_at_points(struct search *search, struct goal goal, u
 
 struct result refute_at_scattered_points(struct search *search, struct goal goal)
 {
-    return refute_at_points(search, goal, SETS_OF_POINTS);
+    return refute_at_points(search, goal,
+                            search->context.guessing || search->context.cuts ? 2 : SETS_OF_POINTS);
 }
 
 /* The first integer variable is `turn` above its least value, and the others at most so far. */
