@@ -75,6 +75,10 @@ struct result prove_by_laws(struct search *search, struct goal goal)
         !spend(search, LAW_FUEL + 4.0 * margin->size))
         return NOT_APPLICABLE;
     unsigned signs = likely_signs(search, goal.region, margin);
+    /* With no samples, an earlier case may have left no point. */
+    if (signs == ANY_SIGN && search->context.cuts && has_relations(goal.region) &&
+        (result = prove_contradiction(search, goal)).proof)
+        return result;
     if (signs && signs != ANY_SIGN)
         return NOT_APPLICABLE;
     double reserve = begin_ration(search, ALL_LAWS_FUEL);

@@ -41,6 +41,9 @@ bool script_sign(struct script *script, term t);
 struct result by_sign_of(struct search *search, struct goal goal, term t, bool strictly,
                          prover *how);
 
+/* relations.c: solves an equation among the facts for a variable of the claim, and puts that in. */
+bool script_solve(struct script *script, term fact);
+
 /* angles.c: a sine or cosine t by the addition theorem, where its angle has a whole multiple of a,
  * and the proof that they are equal. */
 struct result expand_wave(struct search *search, struct region *region, term t, term a,

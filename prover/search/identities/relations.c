@@ -46,40 +46,63 @@ static bool is_relation(term fact)
     return fact->kind == TERM_EQUAL && fact->size < LARGEST_FACT;
 }
 
-static struct result by_value_of(const struct equation *fact, struct goal goal, term x)
+static bool put_value(struct script *script, const struct equation *fact, term x)
 {
+    struct goal goal = script->goal;
     struct terms *terms = fact->terms;
     struct leading f = leading_part(fact, x);
     if (f.degree != terms->one)
-        return NOT_APPLICABLE;
+        return false;
     term slope = polynomial_term(fact->algebra, f.high);
     term value = simplified(goal.region, DIV(NEG(polynomial_term(fact->algebra, f.low)), slope));
     if (term_contains(value, x) || term_contains(slope, x) || (x->integer && !value->integer))
-        return NOT_APPLICABLE;
+        return false;
     struct script solved = script_for(fact->search, goal_of(goal.region, EQUAL(x, value)));
-    struct result equal =
-        by_multiples(&solved, &fact->goal.claim, TERMS(DIV(NUMBER(-1), MUL(slope, fact->content))));
-    if (!equal.proof)
-        return NOT_APPLICABLE;
-    struct script script = script_for(fact->search, goal);
     struct draft draft = draft_step(fact->search, goal, RULE_REWRITE, TERMS(x, value));
-    draft_give(&draft, equal);
-    return script_append(&script, &draft) ? by_laws(&script) : NOT_APPLICABLE;
+    draft_give(&draft, by_multiples(&solved, &fact->goal.claim,
+                                    TERMS(DIV(NUMBER(-1), MUL(slope, fact->content)))));
+    return script_append(script, &draft);
+}
+
+bool script_solve(struct script *script, term fact)
+{
+    struct region *region = script->goal.region;
+    if (!is_relation(fact))
+        return false;
+    struct equation e = equation_read(script->search, goal_of(region, fact));
+    for (size_t j = region->variable_count; j-- > 0;)
+        if (term_contains(script->goal.claim, region->variables[j]) &&
+            put_value(script, &e, region->variables[j]))
+            return true;
+    return false;
 }
 
 struct result prove_by_linear_fact(struct search *search, struct goal goal)
 {
-    struct result result = NOT_APPLICABLE;
-    const struct region *region = goal.region;
-    for (size_t i = 0; i < region->fact_count && result.kind == RESULT_NOT_APPLICABLE; i++) {
-        if (!is_relation(region->facts[i]))
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    for (size_t i = 0; i < goal.region->fact_count; i++)
+        if (script_solve(&script, goal.region->facts[i]))
+            return by_laws(&script);
+    /* The cases of a sign may leave an integer one value. */
+    for (size_t i = goal.region->fact_count; i-- > 0 && search->context.cuts > 1;) {
+        term fact = goal.region->facts[i];
+        if (fact->kind != TERM_AT_MOST || !fact->arg[0]->integer || !fact->arg[1]->integer ||
+            !(fact->variables & goal.claim->variables))
             continue;
-        struct equation fact = equation_read(search, goal_of(goal.region, region->facts[i]));
-        for (size_t j = region->variable_count; j-- > 0 && result.kind == RESULT_NOT_APPLICABLE;)
-            if (term_contains(goal.claim, region->variables[j]))
-                result = by_value_of(&fact, goal, region->variables[j]);
+        term gap = simplified(goal.region, SUB(fact->arg[1], fact->arg[0]));
+        term steps[] = {AT_MOST(gap, terms->zero), AT_MOST(terms->zero, gap),
+                        EQUAL(gap, terms->zero)};
+        bool tight = gap->variables;
+        script = script_for(search, goal);
+        for (size_t j = 0; tight && j < 3; j++)
+            tight = script_have(&script, steps[j],
+                                (j < 2 ? prove_linear : prove_natural)(
+                                    search, goal_of(script.goal.region, steps[j])));
+        if (tight && script_solve(&script, steps[2]))
+            return by_laws(&script);
     }
-    return result;
+    return NOT_APPLICABLE;
 }
 
 /* Divides the margin by the fact's, as polynomials in the atom. The remainder is proved without the

@@ -71,8 +71,9 @@ static struct result prove_case(struct search *search, struct goal goal, term t,
     unsigned signs = known_signs(region, t);
     if (is_settled(signs, strictly)) {
         term zero = EQUAL(t, terms->zero);
-        if (signs == MAY_BE_ZERO)
-            script_have(&script, zero, prove_natural(search, goal_of(region, zero)));
+        if (signs == MAY_BE_ZERO &&
+            script_have(&script, zero, prove_natural(search, goal_of(region, zero))))
+            script_solve(&script, zero);
         return script_finish(&script, how);
     }
     term question = signs & MAY_BE_POSITIVE ? LESS(terms->zero, t) : LESS(t, terms->zero);

@@ -49,8 +49,10 @@ static term find_name(const struct scope *scope, const char *name)
 
 static term weight_of(const struct summand *s, const struct family *family, term a)
 {
-    return parse_term(s->terms, family->weight, &(struct scope){find_name, (term[]){s->k, a}, 0},
-                      &(struct diagnostic){0});
+    term weight =
+        parse_term(s->terms, family->weight, &(struct scope){find_name, (term[]){s->k, a}, 0},
+                   &(struct diagnostic){0});
+    return weight ? weight : s->terms->one; /* past the deadline, nothing is read */
 }
 
 /* Whether k occurs only in arithmetic and factorials. */

@@ -1,7 +1,7 @@
 #include "search/series/plan.h"
 
-#include "checker/exact/normal.h"
 #include "search/engine/strategies.h"
+#include "search/identities/equation.h"
 
 enum { LONGEST_SHIFT = 3, DEEPEST_PARTS = 4 };
 
@@ -41,8 +41,7 @@ static bool monic_linear(struct field *field, mpoly factor, struct ratio *u)
 static term polygamma_primitive(const struct planner *p, term u, long order)
 {
     struct terms *terms = p->terms;
-    struct algebra *algebra = region_algebra(p->s->inside);
-    bool mirrored = !(normal_signs(algebra, normal_form(algebra, u)) & MAY_BE_POSITIVE);
+    bool mirrored = likely_signs(p->s->search, p->s->inside, u) == MAY_BE_NEGATIVE;
     term n = NUMBER(order - 1);
     term x = simplified(p->s->inside, mirrored ? SUB(terms->one, u) : u);
     return MUL(DIV(POW(NUMBER(mirrored ? 1 : -1), n), CALL(GAMMA, NUMBER(order))),
@@ -69,15 +68,12 @@ static bool add_rational(struct planner *p, struct ratio f)
     }
     struct decomposition found;
     struct piece piece = {f, terms->one};
-    if (!gosper(field, piece, NULL, 0, &found))
-        for (size_t i = 0; i <= count; i++) {
-            if (!i && !linear_combination(field, piece, fractions, count, &found) &&
-                !gosper(field, piece, fractions, count, &found))
-                return false;
-            if (i && !ratio_is_zero(field, found.weights[i - 1]))
-                add_primitive(
-                    p, piece_term(field, (struct piece){found.weights[i - 1], primitives[i - 1]}));
-        }
+    if (gosper(field, piece, NULL, 0, &found))
+        count = 0;
+    else if (!gosper(field, piece, fractions, count, &found))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        add_primitive(p, piece_term(field, (struct piece){found.weights[i], primitives[i]}));
     return add_primitive(p, piece_term(field, found.primitive));
 }
 
@@ -192,12 +188,39 @@ static bool add_summand(struct planner *p, term f)
     return good && !p->field->overflow;
 }
 
+/* f with each logarithm of a rational function written by its factors. */
+static term with_plain_logarithms(const struct summand *s, struct field *field, term f)
+{
+    struct terms *terms = s->terms;
+    struct term_list calls = subterms(s->search, f, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < calls.count; i++) {
+        struct ratio u;
+        term t = calls.items[i];
+        if (!CALLS(t, LOG) || !term_contains(t, s->k) || !ratio_read(field, t->arg[0], &u))
+            continue;
+        term sum = terms->zero;
+        for (long power = 1; power >= -1; power -= 2) {
+            struct irreducibles all = irreducibles_of(field, power > 0 ? u.above : u.below);
+            sum = ADD(sum, MUL(NUMBER(power), CALL(LOG, APPLY(ABS, all.constant))));
+            for (size_t j = 0; j < all.count; j++) {
+                term factor = ratio_term(field, ratio_of(field, all.factors[j]));
+                if (likely_signs(s->search, s->inside, factor) == MAY_BE_NEGATIVE)
+                    factor = NEG(factor);
+                sum = ADD(sum, MUL(NUMBER(power * all.powers[j]), CALL(LOG, factor)));
+            }
+        }
+        f = term_replace(terms, f, t, sum);
+    }
+    return f;
+}
+
 static bool plan_from(const struct summand *s, term f, struct plan *plan)
 {
     struct field field;
     field_init(&field, s->search, s->inside, s->k);
     *plan = (struct plan){.primitive = s->terms->zero};
-    bool good = add_summand(&(struct planner){s, s->terms, &field, plan, 0}, f);
+    bool good = add_summand(&(struct planner){s, s->terms, &field, plan, 0},
+                            with_plain_logarithms(s, &field, f));
     field_clear(&field);
     return good;
 }

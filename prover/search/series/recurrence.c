@@ -54,8 +54,9 @@ static bool find_recurrence(struct recurrence *r)
     return good;
 }
 
-/* The primitive may have a pole after the last term, so the recurrence serves those before it. */
-static struct result prove_step(const struct recurrence *r, struct goal goal, term m)
+/* That the sum and its value meet the same recurrence. The primitive may have a pole after the last
+ * term, so it serves only those before. */
+static struct result prove_same_recurrence(const struct recurrence *r, struct goal goal, term m)
 {
     struct search *search = r->s.search;
     struct terms *terms = r->s.terms;
@@ -84,6 +85,29 @@ static struct result prove_step(const struct recurrence *r, struct goal goal, te
                : NOT_APPLICABLE;
 }
 
+static struct result prove_step(const struct recurrence *r, struct goal goal, term m)
+{
+    struct terms *terms = r->s.terms;
+    term hypothesis = at_length(r, EQUAL(total_of(&r->s, r->s.f), r->value), m);
+    term c = at_length(r, r->factor, m);
+    term same = EQUAL(SUB(goal.claim->arg[0], MUL(c, hypothesis->arg[0])),
+                      SUB(goal.claim->arg[1], MUL(c, hypothesis->arg[1])));
+    struct region *plain = goal.region;
+    for (size_t i = plain->fact_count; i-- > 0;)
+        plain = plain->facts[i] == hypothesis ? region_without(plain, i) : plain;
+    struct script script = script_for(r->s.search, goal);
+    bool good = script_have(&script, same, prove_same_recurrence(r, goal_of(plain, same), m));
+    for (unsigned i = 0; good && i < 2; i++) {
+        term sum = (i ? hypothesis : goal.claim)->arg[0];
+        term domain = domain_of(terms, sum);
+        good = script_have(&script, domain, guess(r->s.search, goal_of(plain, domain))) &&
+               script_step(
+                   &script, prove_natural, RULE_GENERALISE,
+                   TERMS(sum, fresh_variable(r->s.search, script.goal.region, "total", false)));
+    }
+    return good ? by_laws(&script) : NOT_APPLICABLE;
+}
+
 static struct result by_induction_from(const struct recurrence *r, struct goal goal, term base)
 {
     struct search *search = r->s.search;
@@ -93,7 +117,7 @@ static struct result by_induction_from(const struct recurrence *r, struct goal g
     term law = head_over(terms, TERM_FORALL, m, base, r->n, at_length(r, EQUAL(sum, r->value), m));
     struct draft induction = draft_step(search, goal_of(goal.region, law), RULE_INDUCT, TERMS(m));
     draft_side(search, &induction, guess_alike);
-    if (draft_is_open(&induction))
+    if (draft_is_open(&induction) && induction.premises[induction.done].claim->kind == TERM_EQUAL)
         draft_give(&induction, prove_step(r, induction.premises[induction.done], m));
     struct result result = draft_result(&induction);
     struct script script = script_for(search, goal);

@@ -158,5 +158,12 @@ static struct result remove_late(const struct task *task)
     return is_plain_sum(task->head) ? run_strategies(late_strategies, *task) : NOT_APPLICABLE;
 }
 
-const struct construct series = {
-    .owns = is_total, .remove = remove_early, .remove_at_last = remove_late};
+static const struct strategy goal_strategies[] = {
+    {"value of a sum", asks_for_value, 0, .run = note_value},
+    {0},
+};
+
+const struct construct series = {.strategies = goal_strategies,
+                                 .owns = is_total,
+                                 .remove = remove_early,
+                                 .remove_at_last = remove_late};

@@ -38,6 +38,10 @@ bool script_peel(struct script *script, term *sum, bool upper);
 /* summation.c: does not apply once each base of a power of the index has a sign. */
 struct result by_signs_of_bases(const struct summand *s);
 
+/* summation.c: a goal that only asks what a sum comes to ends here, once the sum is gone. */
+bool asks_for_value(const struct task *task);
+prover note_value;
+
 /* The strategies, by file. */
 struct result sum_by_support(const struct task *task);
 struct result sum_without_half_turns(const struct task *task);

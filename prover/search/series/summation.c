@@ -7,6 +7,9 @@
 #include "search/engine/strategies.h"
 #include "search/identities/equation.h"
 #include "search/integrals/closed_form.h"
+#include "search/sequences/sequences.h"
+
+enum { VALUE_FUEL = 200000 };
 
 static struct result without_end(const struct summand *s, bool upper)
 {
@@ -42,6 +45,8 @@ struct result by_signs_of_bases(const struct summand *s)
                 simplified(s->goal.region, at_index(s, exponent, end)) == terms->zero)
                 result = without_end(s, upper);
         }
+        if (result.kind == RESULT_NOT_APPLICABLE && !likely_signs(s->search, s->inside, s->f))
+            result = by(s->search, s->goal, RULE_TELESCOPE, TERMS(s->sum, s->k, terms->zero));
     }
     return result;
 }
@@ -143,10 +148,14 @@ static struct result by_summation(const struct task *task, bool elementary)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
     struct plan plan;
-    if (s.f->kinds & HEAD_KINDS && term_contains(s.f, s.k) && inner_sum(&s))
+    if (inner_sum(&s))
         return NOT_APPLICABLE;
-    if (!plan_sum(&s, &plan))
+    if (!plan_sum(&s, &plan)) {
+        if (s.hi->kind == TERM_INFINITY && s.lo->variables && s.lo->integer &&
+            s.goal.claim->kind == TERM_EQUAL)
+            return by(s.search, s.goal, RULE_SHIFT, TERMS(s.sum, s.lo, s.terms->one, s.k));
         return term_contains(s.f, s.terms->zero) ? by_signs_of_bases(&s) : NOT_APPLICABLE;
+    }
     uint64_t added = plan.primitive->functions & ~s.f->functions;
     return elementary && (added & (FUNCTION_BIT(POLYGAMMA) | FUNCTION_BIT(GAMMA)))
                ? NOT_APPLICABLE
@@ -169,50 +178,59 @@ struct result sum_by_iteration(const struct task *task)
     return by(task->search, task->goal, RULE_ITERATE, TERMS(task->head, task->search->terms->zero));
 }
 
-/* The value that a sum seems to have, or NULL. It is proved when it is used. */
-static term planned_value(struct search *search, struct region *region, term sum)
+/* No claims file or proof has this name. */
+static term unknown_value(struct terms *terms)
+{
+    return term_variable(terms, "the value", false);
+}
+
+bool asks_for_value(const struct task *task)
+{
+    term p = task->goal.claim;
+    return p->kind == TERM_EQUAL && p->arg[0]->kind == TERM_VARIABLE &&
+           p->arg[0] == unknown_value(task->search->terms) && !(p->kinds & HEAD_KINDS);
+}
+
+struct result note_value(struct search *search, struct goal goal)
+{
+    table_put(&search->moves, goal.claim->arg[0], 0,
+              (union table_value){.pointer = goal.claim->arg[1]});
+    return (struct result){RESULT_FALSE, NULL, NULL};
+}
+
+/* What the exact methods make of a sum in the first of its cases, or NULL. They are asked to show
+ * that an unknown equals it, and what they leave is noted. */
+static term likely_value(struct search *search, struct region *region, term sum)
 {
     struct terms *terms = search->terms;
     term value = closed_form(search, region, sum);
-    if (value || !is_single(sum, TERM_BIT(TERM_SUM)))
+    if (value)
         return value;
-    struct summand s = summand_of(search, goal_of(region, terms->falsity), sum);
-    struct plan plan;
-    if (!plan_sum(&s, &plan))
-        return NULL;
-    struct combination parts = {0};
-    for (const struct known_series *at = plan.series; at < plan.series + plan.count; at++)
-        if (!add_classical_sum(&s, &parts, at->coefficient, at->row, at->values, at->count))
-            return NULL;
-    struct move move = move_of(RULE_TELESCOPE, TERMS(sum, s.k, plan.primitive));
-    value = after_move(search, region, &move, sum);
-    for (size_t i = 0; value && i < parts.count; i++)
-        value = ADD(value, MUL(parts.parts[i].coefficient, parts.parts[i].value));
-    return value && !(value->kinds & TERM_BIT(TERM_LIMIT)) ? value : NULL;
+    term unknown = unknown_value(terms);
+    uint64_t key = hash_mix(region_hash(region), 1);
+    value = table_get(&search->moves, EQUAL(unknown, sum), key).pointer;
+    if (value)
+        return value;
+    table_put(&search->moves, unknown, 0, (union table_value){.pointer = NULL});
+    double reserve = begin_ration(search, VALUE_FUEL);
+    search->context.guesses_left++;
+    guess(search, goal_of(region_binds(region, unknown) ? region : region_bind(region, unknown),
+                          EQUAL(unknown, sum)));
+    search->context.guesses_left--;
+    end_ration(search, reserve);
+    value = table_get(&search->moves, unknown, 0).pointer;
+    table_put(&search->moves, unknown, 0, (union table_value){.pointer = NULL});
+    table_put(&search->moves, EQUAL(unknown, sum), key, (union table_value){.pointer = value});
+    return value;
 }
 
 struct result sum_with_inner_sum(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
-    struct terms *terms = s.terms;
     term inner = inner_sum(&s);
-    if (!inner)
-        return NOT_APPLICABLE;
-    term range = inner->arg[0];
-    term value =
-        is_single(inner, TERM_BIT(TERM_SUM))
-            ? planned_value(s.search, s.inside, inner)
-            : APPLY(SUM, term_remake(terms, range,
-                                     (term[]){range->arg[0], range->arg[1],
-                                              WHERE(terms->truth, APPLY(SUM, range->arg[2]))}));
-    if (!value && is_single(inner, TERM_BIT(TERM_SUM))) {
-        struct summand middle = summand_of(s.search, goal_of(s.inside, terms->falsity), inner);
-        term innermost = inner_sum(&middle);
-        term known = innermost ? planned_value(s.search, middle.inside, innermost) : NULL;
-        value = known ? total_of(&middle, term_replace(terms, middle.f, innermost, known)) : NULL;
-    }
+    term value = inner ? likely_value(s.search, s.inside, inner) : NULL;
     return value ? by(s.search, s.goal, RULE_INSIDE,
-                      TERMS(s.sum, s.k, term_replace(terms, s.f, inner, value)))
+                      TERMS(s.sum, s.k, term_replace(s.terms, s.f, inner, value)))
                  : NOT_APPLICABLE;
 }
 
