@@ -55,6 +55,13 @@ def is_arithmetical(t: Term) -> bool:
     return any(name in str(t) for name in ("'$prime", "'moebius'", "'totient'"))
 
 
+def frequency(t: Term, place: Place, bound: Bound) -> Number:
+    """That of a sine or cosine of something linear in the innermost variable, or 0."""
+    if t[0] == 'call' and t[1] in ('sin', 'cos'):
+        return abs(value(t[2], place, (1, *bound)) - value(t[2], place, (0, *bound)))
+    return max((frequency(u, place, bound) for u in t if isinstance(u, list)), default=0)
+
+
 def head_value(kind: str, ranged: Term, place: Place, bound: Bound) -> Number:
     lo, hi = (end_of(end, place, bound) for end in ranged[4:6])
     _, condition, body = ranged[6]
@@ -76,6 +83,11 @@ def head_value(kind: str, ranged: Term, place: Place, bound: Bound) -> Number:
         return 0 if kind == 'integral' and t in (lo, hi) else value(body, place, (t, *bound))
     if kind == 'sum':
         return series(f, lo, hi, "'sin'" in str(body) or "'cos'" in str(body))
+    rate = frequency(body, place, bound) if mp.isinf(hi) and lo in (0, -hi) else 0
+    if rate and abs(f(mp.mpf(30))) > 1e-20:
+        with mp.workdps(12):
+            return mp.quadosc(f if mp.isfinite(lo) else lambda t: f(t) + f(-t), [0, hi],
+                              zeros=lambda n: 2 * mp.pi * n / rate)
     return mp.quad(f, [lo, *(t for t in (-8, -2, 0, 2, 8) if lo < t < hi), hi])
 
 

@@ -47,6 +47,8 @@ static void push_primes(struct algebra *algebra, struct factors *list, mpz_srcpt
                 mpz_remove(mpq_numref(rest), mpq_numref(rest), mpq_numref(prime->number));
             push(algebra, list, prime, NUMBER(sign * (long)times));
         }
+    for (; mpq_cmp_ui(rest, 1, 1) > 0 && mpz_perfect_square_p(mpq_numref(rest)); sign *= 2)
+        mpz_sqrt(mpq_numref(rest), mpq_numref(rest));
     if (mpq_cmp_ui(rest, 1, 1) > 0)
         push(algebra, list, term_number(terms, rest), NUMBER(sign));
     mpq_clear(rest);

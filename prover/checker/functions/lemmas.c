@@ -13,6 +13,9 @@
 #define DAMPED "forall r in (-1, 1), x in (-oo, oo): sum(k in 1..oo: r^k*"
 #define WALD(p)                                                                                    \
     "forall a in (0, oo), b in (0, oo): integral(t in (0, oo): t^(" p ")*exp(-a*t - b/t)) = "
+#define GAUSSIAN(f)                                                                                \
+    "forall a in (0, oo), b, k, c in (-oo, oo): integral(t in (-oo, oo): exp(-a*t^2 + b*t)*" f     \
+    "(k*t + c)) = sqrt(pi/a)*exp(b^2/(4*a))*"
 #define POISSON_SUM "sum(i in 0..m: x^i/factorial(i))"
 #define POISSON_TAIL "exp(a + a*log(x/a))"
 #define BINOMIAL_SUM "sum(i in 0..m: binomial(n, i)*p^i*(1 - p)^(n - i))"
@@ -63,6 +66,16 @@ const struct lemma lemma_table[] = {
         "sum(k in 0..oo: x^(2*k)/(factorial(k)*gamma(k + a))) = x^(1 - a)*besseli(a - 1, 2*x)"},
     {"besselj_series", POSITIVE ", a in (0, oo): "
         "sum(k in 0..oo: (-1)^k*x^(2*k)/(factorial(k)*gamma(k + a))) = x^(1 - a)*besselj(a - 1, 2*x)"},
+    {"lower_gamma_series", POSITIVE ", a in (1, oo): sum(k in 0..oo: x^k/gamma(k + a)) = "
+        "exp(x)*x^(1 - a)*integral(t in (0, x): t^(a - 2)*exp(-t))/gamma(a - 1)"},
+    {"gamma_integral_series", POSITIVE ", a in (0, oo): sum(k in 0..oo: (-x)^k/(factorial(k)*(k + a))) = "
+        "integral(t in (0, x): t^(a - 1)*exp(-t))/x^a"},
+    {"scaled_erf_series", X ": "
+        "sum(k in 0..oo: factorial(k)*x^(2*k + 1)/factorial(2*k + 1)) = sqrt(pi)*exp(x^2/4)*erf(x/2)"},
+    {"ellipk_series", "forall x in (-1/16, 1/16): sum(k in 0..oo: binomial(2*k, k)^2*x^k) = 2/pi*ellipk(16*x)"},
+    {"ellipe_series", "forall x in (-1/16, 1/16): "
+        "sum(k in 0..oo: binomial(2*k, k)^2/(1 - 2*k)*x^k) = 2/pi*ellipe(16*x)"},
+    {"coth_series", POSITIVE ": sum(k in 0..oo: 1/(k^2 + x)) = (1 + pi*sqrt(x)*coth(pi*sqrt(x)))/(2*x)"},
     {"eta_series", "forall s in (0, oo) where s != 1: sum(k in 1..oo: (-1)^k/k^s) = (2^(1 - s) - 1)*zeta(s)"},
     {"sawtooth_series", TURN "sin(k*x)/k) = (pi - x)/2"},
     {"log_sine_series", TURN "cos(k*x)/k) = -log(2*sin(x/2))"},
@@ -104,6 +117,26 @@ const struct lemma lemma_table[] = {
     {"wald_square", WALD("1/2") "sqrt(pi/a)*(sqrt(b/a) + 1/(2*a))*exp(-2*sqrt(a*b))"},
     {"beta_integral", "forall a in (-1, oo), b in (-1, oo): "
         "integral(t in (0, 1): t^a*(1 - t)^b) = beta(a + 1, b + 1)"},
+    {"gamma_log_square_integral", "forall a in (-1, oo), b in (0, oo): integral(t in (0, oo): t^a*exp(-b*t)*log(t)^2) = "
+        "gamma(a + 1)/b^(a + 1)*((digamma(a + 1) - log(b))^2 + trigamma(a + 1))"},
+    {"gaussian_wave", GAUSSIAN("cos") "exp(-k^2/(4*a))*cos(c + k*b/(2*a))"},
+    {"gaussian_erf", GAUSSIAN("erf") "erf((c + k*b/(2*a))/sqrt(1 + k^2/a))"},
+    {"cauchy_wave", "forall a in (0, oo), k, c in (-oo, oo): "
+        "integral(t in (-oo, oo): cos(k*t + c)/(a + t^2)) = pi/sqrt(a)*exp(-sqrt(a)*abs(k))*cos(c)"},
+    {"bose_integral", "forall a, b in (0, oo): "
+        "integral(t in (0, oo): t^a/(exp(b*t) - 1)) = gamma(a + 1)*zeta(a + 1)/b^(a + 1)"},
+    {"fermi_integral", "forall a, b in (0, oo): "
+        "integral(t in (0, oo): t^a/(exp(b*t) + 1)) = (1 - 2^(-a))*gamma(a + 1)*zeta(a + 1)/b^(a + 1)"},
+    {"damped_sinc", "forall a in (0, oo), k in (-oo, oo): integral(t in (0, oo): exp(-a*t)*sin(k*t)/t) = atan(k/a)"},
+    {"fejer_integral", "forall k in (-oo, oo): integral(t in (0, oo): (1 - cos(k*t))/t^2) = pi*abs(k)/2"},
+    {"frullani_integral", "forall a, b in (0, oo): integral(t in (0, oo): (exp(-a*t) - exp(-b*t))/t) = log(b/a)"},
+    {"Ei_integral", POSITIVE ", b in (0, oo): integral(t in (x, oo): exp(-b*t)/t) = -Ei(-b*x)"},
+    {"Si_integral", X ", k in (-oo, oo): integral(t in (0, x): sin(k*t)/t) = Si(k*x)"},
+    {"dilog_integral", X ", b in (-oo, oo) where b*x <= 1: integral(t in (0, x): log(1 - b*t)/t) = -dilog(b*x)"},
+    {"ellipk_integral", "forall m in (-oo, 1): integral(t in (0, pi/2): 1/sqrt(1 - m*sin(t)^2)) = ellipk(m)"},
+    {"ellipe_integral", "forall m in (-oo, 1]: integral(t in (0, pi/2): sqrt(1 - m*sin(t)^2)) = ellipe(m)"},
+    {"besselj_integral", X ": integral(t in (0, pi): cos(x*sin(t))) = pi*besselj(0, x)"},
+    {"besseli_integral", X ": integral(t in (0, pi): exp(x*cos(t))) = pi*besseli(0, x)"},
 
     /* Tails of laws. */
     {"poisson_lower_tail", POSITIVE ", a in (0, x], m in -oo..oo where m <= a: " POISSON_SUM " <= " POISSON_TAIL},
@@ -140,6 +173,7 @@ const struct lemma lemma_table[] = {
     {"zeta_reflection", "forall s in (-oo, 1) where s != 0: "
         "zeta(s) = 2^s*pi^(s - 1)*sin(pi*s/2)*gamma(1 - s)*zeta(1 - s)"},
     {"erf_of_inverse", "forall x in (-1, 1): erf(erfinv(x)) = x"},
+    {"inverse_of_erf", "forall x in (-oo, oo): erfinv(erf(x)) = x"},
     {"lambertw", "forall x in [-1/e, oo): lambertw(x)*exp(lambertw(x)) = x"},
     {"lambertw_lower", "forall x in [-1/e, 0): lambertw_lower(x)*exp(lambertw_lower(x)) = x"},
     {"lambertw_inverse", "forall w in [-1, oo): lambertw(w*exp(w)) = w"},
@@ -166,6 +200,14 @@ const struct lemma lemma_table[] = {
     {"besselk_step",
         ANY_ORDER ": besselk(a, x) = besselk(a - 2, x) + 2*(a - 1)/x*besselk(a - 1, x)"},
     {"besselj_half", POSITIVE ": besselj(1/2, x) = sqrt(2/(pi*x))*sin(x)"},
+    {"besselj_minus_half", POSITIVE ": besselj(-1/2, x) = sqrt(2/(pi*x))*cos(x)"},
+    {"bessely_half", POSITIVE ": bessely(1/2, x) = -sqrt(2/(pi*x))*cos(x)"},
+    {"bessely_minus_half", POSITIVE ": bessely(-1/2, x) = sqrt(2/(pi*x))*sin(x)"},
+    {"besseli_half", POSITIVE ": besseli(1/2, x) = sqrt(2/(pi*x))*sinh(x)"},
+    {"besseli_minus_half", POSITIVE ": besseli(-1/2, x) = sqrt(2/(pi*x))*cosh(x)"},
+    {"besselk_minus_half", POSITIVE ": besselk(-1/2, x) = sqrt(pi/(2*x))*exp(-x)"},
+    {"besseli_positive", POSITIVE ", a in [-1, oo): 0 < besseli(a, x)"},
+    {"besselk_positive", ANY_ORDER ": 0 < besselk(a, x)"},
     {"besselk_half", POSITIVE ": besselk(1/2, x) = sqrt(pi/(2*x))*exp(-x)"},
 
     /* Expansions at singular points. */

@@ -55,10 +55,12 @@ static const struct strategy laws[] = {
     {"equal operands", NULL, 0, .run = prove_by_equal_operands, .final = true},
     {"remainder by a fact", NULL, 0, .run = prove_by_reducing_fact},
     {"relations of gamma", NULL, 0, .run = prove_by_gamma_relations},
+    {"relations of special functions", NULL, 0, .run = prove_by_special_relations},
     {"cosine of the margin", NULL, 0, .run = prove_by_cosine},
     {"exponential of the margin", NULL, 0, .run = prove_by_exponential},
     {"half angles", NULL, 0, .run = prove_by_half_angles},
     {"isolated root", NULL, 0, .run = prove_by_isolated_root},
+    {"minimal polynomial", NULL, 0, .run = prove_by_minimal_polynomial},
     {0},
 };
 

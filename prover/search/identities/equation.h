@@ -44,6 +44,10 @@ struct result by_sign_of(struct search *search, struct goal goal, term t, bool s
 /* relations.c: solves an equation among the facts for a variable of the claim, and puts that in. */
 bool script_solve(struct script *script, term fact);
 
+/* Divides the margin by that of a fact, as polynomials in an atom, and goes on with the remainder.
+ */
+struct result by_division(struct search *search, struct goal goal, term fact, term atom);
+
 /* angles.c: a sine or cosine t by the addition theorem, where its angle has a whole multiple of a,
  * and the proof that they are equal. */
 struct result expand_wave(struct search *search, struct region *region, term t, term a,
@@ -52,6 +56,7 @@ struct result expand_wave(struct search *search, struct region *region, term t, 
 /* The laws, by file. */
 prover prove_by_signs;
 prover prove_by_linear_fact, prove_by_reducing_fact, prove_by_gamma_relations;
+prover prove_by_special_relations, prove_by_minimal_polynomial;
 prover prove_by_factored_arguments, prove_by_equal_operands;
 prover prove_by_addition_theorem, prove_by_half_angles;
 prover prove_by_cosine, prove_by_exponential, prove_by_isolated_root;

@@ -1,4 +1,5 @@
 search_sources += files(
+  'algebraic.c',
   'angles.c',
   'equation.c',
   'factored.c',

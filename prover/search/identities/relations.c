@@ -1,4 +1,4 @@
-/* Removes an unknown from an equation by another equation: a fact, or a relation of gamma. */
+/* Removes an unknown from an equation by another equation: a fact, or a row of the table. */
 #include "search/identities/equation.h"
 
 #include "checker/exact/normal.h"
@@ -6,7 +6,9 @@
 #include "search/engine/strategies.h"
 #include "search/logic/instances.h"
 
-enum { LARGEST_FACT = 400, MOST_DIVISIONS = 40 };
+#include <string.h>
+
+enum { LARGEST_FACT = 400, MOST_DIVISIONS = 200 };
 
 /* high * atom^degree + low */
 struct leading {
@@ -140,6 +142,13 @@ static struct result by_remainder(const struct equation *e, const struct equatio
                                                 : (struct result){RESULT_STUCK, NULL, NULL};
 }
 
+struct result by_division(struct search *search, struct goal goal, term fact, term atom)
+{
+    struct equation e = equation_read(search, goal);
+    struct equation relation = equation_read(search, goal_of(goal.region, fact));
+    return by_remainder(&e, &relation, atom);
+}
+
 /* Always the same atom of a fact, so that no step undoes another: the largest, and of those one
  * that stands alone in its monomial. */
 static term leading_atom(const struct equation *fact)
@@ -172,13 +181,18 @@ struct result prove_by_reducing_fact(struct search *search, struct goal goal)
     return result;
 }
 
-static struct result by_row(const struct equation *e, const char *name, term x, term atom)
+static struct result by_row_at(const struct equation *e, const char *name, const term *values,
+                               size_t count, term atom)
 {
     struct instance row;
-    if (!classical_instance(e->search, e->goal, name, TERMS(simplified(e->goal.region, x)), &row))
+    if (!classical_instance(e->search, e->goal, name, values, count, &row))
         return NOT_APPLICABLE;
-    struct equation fact = equation_read(e->search, goal_of(e->goal.region, row.fact));
-    return from_instance(e->search, e->goal, &row, by_remainder(e, &fact, atom));
+    return from_instance(e->search, e->goal, &row, by_division(e->search, e->goal, row.fact, atom));
+}
+
+static struct result by_row(const struct equation *e, const char *name, term x, term atom)
+{
+    return by_row_at(e, name, TERMS(simplified(e->goal.region, x)), atom);
 }
 
 static bool is_whole(const struct equation *e, term t)
@@ -218,6 +232,57 @@ struct result prove_by_gamma_relations(struct search *search, struct goal goal)
             if (calls.items[j]->function == t->function &&
                 (t->arity == 1 || calls.items[j]->arg[0] == t->arg[0]))
                 result = by_pair(&e, t, calls.items[j]);
+    }
+    return result;
+}
+
+/* Brings a Bessel function to an order of size 1/2, which is elementary, or to the two lowest among
+ * the calls. */
+static struct result by_bessel_order(const struct equation *e, term t, struct term_list calls)
+{
+    struct terms *terms = e->terms;
+    const char *name = t->function->name;
+    term a = t->arg[0];
+    term x = t->arg[1];
+    const char *step = arena_format(e->search->arena, "%s_step", name);
+    if (a->kind == TERM_NUMBER && !a->integer && MUL(a, NUMBER(2))->integer) {
+        bool negative = literal_sign(a) < 0;
+        if (APPLY(ABS, a) == FRACTION(1, 2))
+            return by_row_at(
+                e, arena_format(e->search->arena, "%s_%shalf", name, negative ? "minus_" : ""),
+                TERMS(x), t);
+        return by_row_at(e, step, TERMS(x, ADD(a, NUMBER(negative ? 2 : 0))), t);
+    }
+    for (size_t i = 0; i < calls.count; i++) {
+        term u = calls.items[i];
+        long gap = 0;
+        if (u->function == t->function && u->arg[1] == x &&
+            term_to_long(simplified(e->goal.region, SUB(a, u->arg[0])), &gap) && gap >= 2)
+            return by_row_at(e, step, TERMS(x, a), t);
+    }
+    return NOT_APPLICABLE;
+}
+
+/* The u for which t is the inverse of erf at erf(u), or NULL. */
+static term inverted_operand(term t)
+{
+    return !strcmp(t->function->name, "erfinv") && CALLS(t->arg[0], ERF) ? t->arg[0]->arg[0] : NULL;
+}
+
+struct result prove_by_special_relations(struct search *search, struct goal goal)
+{
+    struct equation e = equation_read(search, goal);
+    struct term_list calls = subterms(search, e.margin, TERM_BIT(TERM_CALL));
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = calls.count; i-- > 0 && result.kind == RESULT_NOT_APPLICABLE;) {
+        term t = calls.items[i];
+        if (!strncmp(t->function->name, "bessel", strlen("bessel")))
+            result = by_bessel_order(&e, t, calls);
+        else if (inverted_operand(t))
+            result = by_row(&e, "inverse_of_erf", inverted_operand(t), t);
+        else if (CALLS(t, ERF) && t->arg[0]->kind == TERM_CALL &&
+                 !strcmp(t->arg[0]->function->name, "erfinv"))
+            result = by_row(&e, "erf_of_inverse", t->arg[0]->arg[0], t);
     }
     return result;
 }

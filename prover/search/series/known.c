@@ -37,6 +37,10 @@ static const struct family {
     {"asinh_quotient_series", "1/((2*k + 1)*binomial(2*k, k))", 0, 2, 1, .alternates = true},
     {"binomial_series", "binomial(a, k)", 0, 1, .step = -1},
     {"negative_binomial_series", "gamma(k + a)/factorial(k)", 0, 1, .step = 1},
+    {"lower_gamma_series", "1/gamma(k + a)", 0, 1, .step = 1},
+    {"ellipk_series", "binomial(2*k, k)^2", 0, .stride = 1},
+    {"ellipe_series", "binomial(2*k, k)^2/(1 - 2*k)", 0, .stride = 1},
+    {"scaled_erf_series", "factorial(k)/factorial(2*k + 1)", 0, 2, .offset = 1},
     {"besseli_series", "1/(factorial(k)*gamma(k + a))", 0, 2, .step = 1},
     {"besselj_series", "1/(factorial(k)*gamma(k + a))", 0, 2, 0, true, .step = 1},
 };

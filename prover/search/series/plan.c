@@ -3,6 +3,8 @@
 #include "search/engine/strategies.h"
 #include "search/identities/equation.h"
 
+#include <string.h>
+
 enum { LONGEST_SHIFT = 3, DEEPEST_PARTS = 4 };
 
 struct planner {
@@ -48,6 +50,29 @@ static term polygamma_primitive(const struct planner *p, term u, long order)
                term_call(terms, FUNCTION(POLYGAMMA), n, x));
 }
 
+static bool add_series(struct planner *p, struct known_series series, struct ratio weight)
+{
+    if (ratio_is_zero(p->field, weight))
+        return true;
+    if (p->plan->count + 1 == MOST_PARTS)
+        return false;
+    series.coefficient = ratio_term(p->field, weight);
+    p->plan->series[p->plan->count++] = series;
+    return true;
+}
+
+/* Whether the factor is a multiple of k^2 + c. */
+static bool is_even_quadratic(const struct planner *p, mpoly factor, struct ratio *monic, term *c)
+{
+    struct field *field = p->field;
+    struct ratio q = ratio_of(field, factor);
+    if (ratio_degree(field, q) != 2 || !ratio_is_zero(field, ratio_coefficient(field, q, 1)))
+        return false;
+    *monic = ratio_divide(field, q, ratio_coefficient(field, q, 2));
+    *c = ratio_term(field, ratio_coefficient(field, *monic, 0));
+    return true;
+}
+
 /* What does not telescope is left to the simple fractions. */
 static bool add_rational(struct planner *p, struct ratio f)
 {
@@ -66,6 +91,12 @@ static bool add_rational(struct planner *p, struct ratio f)
             primitives[count++] = polygamma_primitive(p, ratio_term(field, u), order);
         }
     }
+    size_t linear = count;
+    for (size_t i = 0; i < poles.count && count < MOST_SIMILAR && term_is_infinite(p->s->hi); i++)
+        if (is_even_quadratic(p, poles.factors[i], &fractions[count], &primitives[count])) {
+            fractions[count] = ratio_power(field, fractions[count], -1);
+            count++;
+        }
     struct decomposition found;
     struct piece piece = {f, terms->one};
     if (gosper(field, piece, NULL, 0, &found))
@@ -73,8 +104,36 @@ static bool add_rational(struct planner *p, struct ratio f)
     else if (!gosper(field, piece, fractions, count, &found))
         return false;
     for (size_t i = 0; i < count; i++)
-        add_primitive(p, piece_term(field, (struct piece){found.weights[i], primitives[i]}));
+        if (i < linear)
+            add_primitive(p, piece_term(field, (struct piece){found.weights[i], primitives[i]}));
+        else if (!add_series(p, (struct known_series){"coth_series", {primitives[i]}, 1, 0, NULL},
+                             found.weights[i]))
+            return false;
     return add_primitive(p, piece_term(field, found.primitive));
+}
+
+/* The exponential series over k + a, for each simple pole, is an incomplete gamma function. */
+static size_t add_gamma_integrals(struct planner *p, struct piece f, struct known_series *series,
+                                  struct ratio *multiples, size_t count)
+{
+    struct field *field = p->field;
+    struct irreducibles poles = irreducibles_of(field, f.factor.below);
+    struct ratio u;
+    for (size_t i = 0;
+         i < poles.count && count < MOST_SIMILAR && !strcmp(series->row, "exponential_moments");
+         i++)
+        if (monic_linear(field, poles.factors[i], &u)) {
+            term a = ratio_term(field, ratio_coefficient(field, u, 0));
+            series[count] = (struct known_series){
+                "gamma_integral_series",
+                {simplified(p->s->goal.region, term_unary(p->terms, TERM_NEG, series->values[0])),
+                 a},
+                2,
+                0,
+                NULL};
+            multiples[count++] = ratio_divide(field, multiples[0], u);
+        }
+    return count;
 }
 
 /* A primitive of zero needs no limit, so that is tried first. */
@@ -87,16 +146,15 @@ static bool add_hypergeometric(struct planner *p, struct piece f)
         p->s->hi->kind == TERM_INFINITY ? series_like(p->s, field, f.kernel, series, multiples) : 0;
     struct decomposition found;
     if (!(count && linear_combination(field, f, multiples, count, &found)) &&
-        !gosper(field, f, multiples, count, &found))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (ratio_is_zero(field, found.weights[i]))
-            continue;
-        if (p->plan->count + 1 == MOST_PARTS)
+        !gosper(field, f, multiples, count, &found)) {
+        size_t more = count ? add_gamma_integrals(p, f, series, multiples, count) : count;
+        if (more == count || !gosper(field, f, multiples, more, &found))
             return false;
-        series[i].coefficient = ratio_term(field, found.weights[i]);
-        p->plan->series[p->plan->count++] = series[i];
+        count = more;
     }
+    for (size_t i = 0; i < count; i++)
+        if (!add_series(p, series[i], found.weights[i]))
+            return false;
     return add_primitive(p, piece_term(field, found.primitive));
 }
 

@@ -156,7 +156,11 @@ static struct result by_recurrence(const struct recurrence *r)
 struct result sum_by_recurrence(const struct task *task)
 {
     struct recurrence r = {.s = summand_of(task->search, task->goal, task->head)};
+    struct terms *terms = r.s.terms;
     struct term_list variables = subterms(task->search, r.s.hi, VARIABLES);
+    if ((r.s.lo->variables & r.s.hi->variables & r.s.f->variables) && r.s.lo->integer &&
+        ((r.s.f->kinds & TERM_BIT(TERM_BINOMIAL)) || (r.s.f->functions & FUNCTION_BIT(GAMMA))))
+        return by(task->search, task->goal, RULE_SHIFT, TERMS(r.s.sum, r.s.lo, terms->one, r.s.k));
     r.value = claimed_value(&r.s);
     for (size_t i = 0; r.value && r.s.lo->integer && r.s.hi->integer && i < variables.count; i++) {
         r.n = variables.items[i];

@@ -69,7 +69,14 @@ static bool is_nested(const struct task *task)
 {
     term range = task->head->arg[0];
     return (term_is_infinite(range->arg[1]) || wants_exact_value(task)) &&
-           (range->arg[2]->kinds & TERM_BIT(TERM_SUM));
+           (range->arg[2]->kinds & (TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT)));
+}
+
+static bool has_other_sum(const struct task *task)
+{
+    term p = task->goal.claim;
+    return term_is_comparison(p) && wants_exact_value(task) &&
+           subterms(task->search, p, TERM_BIT(TERM_SUM)).count > 1;
 }
 
 static bool is_claimed_exactly(const struct task *task)
@@ -101,6 +108,7 @@ static bool may_be_known_series(const struct task *task)
 }
 
 static const struct strategy early_strategies[] = {
+    {"two sums", has_other_sum, 0, .run_on = sum_by_other_sum, .refunded = true},
     {"inner sum", is_nested, 0, .run_on = sum_with_inner_sum, .refunded = true},
     {"support of a sum", wants_exact_value, 0, .run_on = sum_by_support, .refunded = true},
     {"whole multiples of pi", wants_exact_value, 0, .run_on = sum_without_half_turns,
@@ -137,14 +145,17 @@ static bool has_several_ranges(const struct task *task)
 
 static bool is_exact_product(const struct task *task)
 {
-    return is_single(task->head, TERM_BIT(TERM_PRODUCT)) && is_claimed_exactly(task) &&
-           term_is_infinite(task->head->arg[0]->arg[1]);
+    return is_single(task->head, TERM_BIT(TERM_PRODUCT)) && wants_exact_value(task);
 }
 
 static const struct strategy other_strategies[] = {
     {"iterated sum", has_several_ranges, 0, .run_on = sum_by_iteration, .refunded = true},
-    {"logarithm of a product", is_exact_product, 0, .run_on = product_by_logarithms,
-     .refunded = true},
+    {"value of a product", is_exact_product, 0, .run_on = product_by_value, .refunded = true},
+    {0},
+};
+
+static const struct strategy late_product_strategies[] = {
+    {"logarithm of a product", is_exact_product, 0, .run_on = product_by_logarithms},
     {0},
 };
 
@@ -155,7 +166,8 @@ static struct result remove_early(const struct task *task)
 
 static struct result remove_late(const struct task *task)
 {
-    return is_plain_sum(task->head) ? run_strategies(late_strategies, *task) : NOT_APPLICABLE;
+    return is_plain_sum(task->head) ? run_strategies(late_strategies, *task)
+                                    : run_strategies(late_product_strategies, *task);
 }
 
 static const struct strategy goal_strategies[] = {

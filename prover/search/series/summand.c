@@ -95,7 +95,7 @@ term free_of_index(const struct summand *s, term t)
 
 term inner_sum(const struct summand *s)
 {
-    struct term_list sums = subterms(s->search, s->f, TERM_BIT(TERM_SUM));
+    struct term_list sums = subterms(s->search, s->f, TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT));
     for (size_t i = sums.count; i-- > 0;)
         if (term_contains(sums.items[i], s->k))
             return sums.items[i];

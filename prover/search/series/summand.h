@@ -27,7 +27,7 @@ term without_geometric_factor(const struct summand *s, term *ratio);
 
 /* t in lowest terms if the index cancels from it, and else NULL. */
 term free_of_index(const struct summand *s, term t);
-/* An outermost sum within the summand that depends on the index, or NULL. */
+/* An outermost sum or product within the summand that depends on the index, or NULL. */
 term inner_sum(const struct summand *s);
 /* NULL unless the claim's margin is linear in the sum. */
 term slope_in_sum(const struct summand *s);
@@ -41,6 +41,8 @@ struct result by_signs_of_bases(const struct summand *s);
 /* summation.c: a goal that only asks what a sum comes to ends here, once the sum is gone. */
 bool asks_for_value(const struct task *task);
 prover note_value;
+/* What the exact methods make of a sum or product in the first of its cases, unproved; or NULL. */
+term likely_value(struct search *search, struct region *region, term sum);
 
 /* The strategies, by file. */
 struct result sum_by_support(const struct task *task);
@@ -51,6 +53,8 @@ struct result sum_by_early_plan(const struct task *task);
 struct result sum_by_plan(const struct task *task);
 struct result sum_by_iteration(const struct task *task);
 struct result sum_with_inner_sum(const struct task *task);
+struct result sum_by_other_sum(const struct task *task);
+struct result product_by_value(const struct task *task);
 struct result product_by_logarithms(const struct task *task);
 struct result sum_by_recurrence(const struct task *task);
 struct result sum_by_fourier_series(const struct task *task);

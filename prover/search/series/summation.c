@@ -144,6 +144,13 @@ static struct result by_plan(const struct summand *s, const struct plan *plan)
     return plan->count ? by_series(s, plan) : prove_by_move(s->search, s->goal, &move);
 }
 
+/* Whether a sign changes at each step, and so is gone from a sum of pairs. */
+static bool alternates(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    return term_contains(simplified(s->inside, s->f), POW(NUMBER(-1), s->k));
+}
+
 static struct result by_summation(const struct task *task, bool elementary)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
@@ -154,6 +161,8 @@ static struct result by_summation(const struct task *task, bool elementary)
         if (s.hi->kind == TERM_INFINITY && s.lo->variables && s.lo->integer &&
             s.goal.claim->kind == TERM_EQUAL)
             return by(s.search, s.goal, RULE_SHIFT, TERMS(s.sum, s.lo, s.terms->one, s.k));
+        if (s.hi->kind == TERM_INFINITY && s.goal.claim->kind == TERM_EQUAL && alternates(&s))
+            return by(s.search, s.goal, RULE_PAIR, TERMS(s.sum, s.k));
         return term_contains(s.f, s.terms->zero) ? by_signs_of_bases(&s) : NOT_APPLICABLE;
     }
     uint64_t added = plan.primitive->functions & ~s.f->functions;
@@ -198,9 +207,9 @@ struct result note_value(struct search *search, struct goal goal)
     return (struct result){RESULT_FALSE, NULL, NULL};
 }
 
-/* What the exact methods make of a sum in the first of its cases, or NULL. They are asked to show
- * that an unknown equals it, and what they leave is noted. */
-static term likely_value(struct search *search, struct region *region, term sum)
+/* The exact methods are asked to show that an unknown equals the sum, and what they leave is noted.
+ */
+term likely_value(struct search *search, struct region *region, term sum)
 {
     struct terms *terms = search->terms;
     term value = closed_form(search, region, sum);
@@ -232,31 +241,4 @@ struct result sum_with_inner_sum(const struct task *task)
     return value ? by(s.search, s.goal, RULE_INSIDE,
                       TERMS(s.sum, s.k, term_replace(s.terms, s.f, inner, value)))
                  : NOT_APPLICABLE;
-}
-
-/* A product is the exponential of a sum of logarithms, which comes from gamma. */
-struct result product_by_logarithms(const struct task *task)
-{
-    struct summand s = summand_of(task->search, task->goal, task->head);
-    struct terms *terms = s.terms;
-    term p = s.goal.claim;
-    term value = claimed_value(&s);
-    if (!value || p->kind != TERM_EQUAL)
-        return NOT_APPLICABLE;
-    term both = term_between(terms, 0, value, s.sum, value);
-    struct draft bounds =
-        draft_step(s.search, goal_of(s.goal.region, both), RULE_EXPONENTIAL, TERMS(s.k));
-    if (!draft_is_open(&bounds))
-        return NOT_APPLICABLE;
-    struct goal premise = bounds.premises[0];
-    term power = premise.claim->arg[0]->arg[1];
-    struct script logarithms = script_for(s.search, premise);
-    if (!script_step(&logarithms, prove, RULE_REWRITE, TERMS(power, value)))
-        return NOT_APPLICABLE;
-    draft_give(&bounds, script_finish(&logarithms, prove));
-    struct script script = script_for(s.search, s.goal);
-    return script_have(&script, both, draft_result(&bounds)) &&
-                   script_step(&script, prove_natural, RULE_REWRITE, TERMS(s.sum, value))
-               ? script_finish(&script, prove)
-               : NOT_APPLICABLE;
 }

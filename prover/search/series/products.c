@@ -1,0 +1,52 @@
+/* A product of positive factors is the exponential of a sum of logarithms. */
+#include "search/series/summand.h"
+
+#include "checker/kernel/theorems.h"
+#include "search/engine/strategies.h"
+
+/* The goal with `value` for the product, where that equals `power`, the exponential. */
+static struct result with_value(const struct summand *s, term power, term value)
+{
+    struct terms *terms = s->terms;
+    term both = term_between(terms, 0, value, s->sum, value);
+    struct script bounds = script_for(s->search, goal_of(s->goal.region, both));
+    struct script script = script_for(s->search, s->goal);
+    if (!script_step(&bounds, guess, RULE_EXPONENTIAL, TERMS(s->k)) ||
+        (power != value && !script_step(&bounds, guess_alike, RULE_REWRITE, TERMS(power, value))))
+        return NOT_APPLICABLE;
+    /* Both halves now say that the value is at most itself. */
+    struct draft halves = draft_step(s->search, bounds.goal, RULE_BOTH, NO_TERMS);
+    struct result shown =
+        script_close(&bounds, halves.proof ? draft_finish(s->search, &halves, prove_identity)
+                                           : prove_identity(s->search, bounds.goal));
+    return script_have(&script, both, shown) &&
+                   script_step(&script, prove_natural, RULE_REWRITE, TERMS(s->sum, value))
+               ? script_finish(&script, prove)
+               : NOT_APPLICABLE;
+}
+
+static term logarithms_of(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    struct summand inside = *s;
+    inside.goal.region = s->inside;
+    return holds_for(&inside, LESS(terms->zero, s->f)) ? total_of(s, CALL(LOG, s->f)) : NULL;
+}
+
+struct result product_by_value(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term sum = logarithms_of(&s);
+    term value = sum ? likely_value(s.search, s.goal.region, sum) : NULL;
+    return value ? with_value(&s, CALL(EXP, sum), simplified(s.goal.region, CALL(EXP, value)))
+                 : NOT_APPLICABLE;
+}
+
+struct result product_by_logarithms(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term sum = logarithms_of(&s);
+    return sum ? with_value(&s, CALL(EXP, sum), CALL(EXP, sum)) : NOT_APPLICABLE;
+}
