@@ -39,6 +39,20 @@ struct term_list usable_facts(struct search *search, const struct region *region
     return facts;
 }
 
+/* The search takes strict facts for weak ones, and a point that nearly meets an equation may be far
+ * from any that does. */
+static bool is_counterexample(const struct spatial *spatial, const struct region *region,
+                              term denial)
+{
+    for (size_t i = 0; i < region->fact_count; i++)
+        if (region->facts[i] != denial &&
+            (region->facts[i]->kind == TERM_LESS || !is_usable(region->facts[i])))
+            return false;
+    const struct local_search *local = &spatial->local;
+    return spatial->best < -1e-4 * local->rows[local->row_count].size ||
+           (spatial->best == 0 && denial->kind == TERM_AT_MOST && is_plain_bound(denial));
+}
+
 static struct result refute_facts(struct search *search, struct goal goal, term denial)
 {
     struct terms *terms = search->terms;
@@ -58,6 +72,9 @@ static struct result refute_facts(struct search *search, struct goal goal, term 
         enum spatial_end end = spatial_run(&spatial, fmin(fuel, search->fuel / 2));
         if (end == SPATIAL_EMPTY)
             result = spatial_proof(&spatial, goal, has_margin ? denial : NULL);
+        else if (end == SPATIAL_POINT && has_margin &&
+                 is_counterexample(&spatial, goal.region, denial))
+            result = false_at(search, goal.region, spatial_point(&spatial));
         else if (end == SPATIAL_POINT)
             note_suspect(search, goal.region, spatial_point(&spatial));
         else if (end == SPATIAL_SPENT)
@@ -123,8 +140,14 @@ static size_t equation_count(term p)
 static bool is_system(const struct task *task)
 {
     term p = task->goal.claim;
-    return p->kind == TERM_EXISTS && !p->variables && !(p->kinds & HEAD_KINDS) &&
-           p->arg[0]->arg[2]->kind == TERM_RANGE && equation_count(range_where(p->arg[0]));
+    if (p->kind != TERM_EXISTS || p->variables || (p->kinds & HEAD_KINDS))
+        return false;
+    term where = range_where(p->arg[0]);
+    bool several = p->arg[0]->arg[2] != where;
+    for (; where->arg[1]->kind == TERM_EXISTS && where->arg[0] == task->search->terms->truth;
+         several = true)
+        where = range_where(where->arg[1]->arg[0]);
+    return several && equation_count(where);
 }
 
 static const struct strategy constraint_strategies[] = {

@@ -292,7 +292,9 @@ static struct result prove_from(struct solving *s, const double *near, bool has_
 
 static struct solving open_existence(struct search *search, struct goal goal)
 {
-    struct goal inside = open_ranges(search, goal.region, goal.claim->arg[0]);
+    struct goal inside = goal;
+    while (inside.claim->kind == TERM_EXISTS)
+        inside = open_ranges(search, inside.region, inside.claim->arg[0]);
     return (struct solving){.search = search, goal, region_assume(inside.region, inside.claim)};
 }
 
@@ -336,7 +338,10 @@ struct result prove_by_solution(struct search *search, struct goal goal)
     struct solving s = open_existence(search, goal);
     struct spatial spatial;
     struct result result = NOT_APPLICABLE;
-    if (spatial_init(&spatial, search, own_facts(&s), NULL, 0, &arena)) {
+    /* The search below does not see such facts, but a failed proof may have. */
+    if ((goal.claim->kinds & TERM_BIT(TERM_OR)) && search->suspects)
+        result = prove_near_solution(search, goal, search->suspects->point);
+    if (!result.proof && spatial_init(&spatial, search, own_facts(&s), NULL, 0, &arena)) {
         enum spatial_end end = spatial_run(&spatial, SEARCH_FUEL * pow(8, search->effort));
         s.model = &spatial.model;
         s.local = &spatial.local;
