@@ -1,9 +1,9 @@
 #include "checker/enclosure/boxes.h"
 
+#include "checker/enclosure/quadratic_model.h"
 #include "checker/exact/derivative.h"
 #include "checker/exact/domain.h"
 #include "checker/term/build.h"
-#include "checker/enclosure/quadratic_model.h"
 
 #include <math.h>
 
@@ -68,25 +68,29 @@ void box_model_init(struct box_model *model, const struct box_problem *problem, 
     frame_init(&model->frame, model, box_scene(model), centre);
 }
 
-const struct jet *box_model_jet(struct box_model *model, size_t function, bool modelled)
+const struct jet *box_model_jet(struct box_model *model, size_t function, enum jet_source source)
 {
     struct terms *terms = model->tape->terms;
-    struct jet **jet = &model->jets[modelled][function];
+    struct jet **jet = &model->jets[source][function];
     if (*jet)
         return *jet;
     /* With no margin the weights can only show that no point meets the constraints. */
     term f = model->margin ? model->margin : terms->zero;
     if (function)
         f = NEG(comparison_margin(terms, model->problem->constraints[function - 1]));
-    if (!modelled)
+    if (source == JET_DERIVED)
         return *jet = jet_create(&model->frame, f, model->moving);
     /* Each has a scene of its own, so that it does not depend on which others were made before. */
     struct quadratic_models models = {model->frame, model->moving, {.arena = model->tape->arena}};
     models.frame.box = box_scene(model);
+    if (source == JET_NARROWED)
+        scene_assume(models.frame.box, model->problem->region->facts,
+                     model->problem->region->fact_count);
     *jet = quadratic_model_jet(&models, f);
     if (model->problem->by_minimum)
-        (*jet)->smooth = tape_and(model->tape, (*jet)->smooth,
-                                  scene_sure(models.frame.box, continuity_of(terms, f, model->moving)));
+        (*jet)->smooth =
+            tape_and(model->tape, (*jet)->smooth,
+                     scene_sure(models.frame.box, continuity_of(terms, f, model->moving)));
     return *jet;
 }
 
@@ -115,8 +119,10 @@ static struct form weighted_form(struct box_model *model, bool modelled)
 {
     struct jet sum = {0};
     for (size_t j = 0; j <= model->problem->constraint_count; j++)
-        jet_accumulate(&model->frame, &sum, model->weights[j], box_model_jet(model, j, modelled));
-    return modelled ? form_at_faces(&model->frame, &sum) : form_quadratic(&model->frame, &sum, NULL);
+        jet_accumulate(&model->frame, &sum, model->weights[j],
+                       box_model_jet(model, j, modelled ? JET_NARROWED : JET_DERIVED));
+    return modelled ? form_at_faces(&model->frame, &sum)
+                    : form_quadratic(&model->frame, &sum, NULL);
 }
 
 struct form box_model_form(struct box_model *model, enum box_test test,
@@ -132,11 +138,11 @@ struct form box_model_form(struct box_model *model, enum box_test test,
     case TEST_TAYLOR:
         return form_taylor(&model->frame, model->margin, model->problem->order);
     case TEST_MODELLED:
-        return form_at_faces(&model->frame, box_model_jet(model, 0, true));
+        return form_at_faces(&model->frame, box_model_jet(model, 0, JET_MODELLED));
     case TEST_ANCHORED:
         return anchored_form(model, elimination);
     default:
-        return form_quadratic(&model->frame, box_model_jet(model, 0, false),
+        return form_quadratic(&model->frame, box_model_jet(model, 0, JET_DERIVED),
                               test == TEST_CONVEX ? elimination : NULL);
     }
 }
@@ -146,7 +152,8 @@ slot box_model_slope(struct box_model *model, size_t axis, bool tight)
     struct tape *tape = model->tape;
     term derivative = term_derivative(tape->terms, model->margin, model->frame.variables[axis]);
     slot slope = scene_value(model->frame.box, derivative);
-    return tight ? OP2(MEET, slope, jet_slope(&model->frame, box_model_jet(model, 0, false), axis))
+    return tight ? OP2(MEET, slope,
+                       jet_slope(&model->frame, box_model_jet(model, 0, JET_DERIVED), axis))
                  : slope;
 }
 

@@ -40,15 +40,17 @@ struct box_problem {
     term constraints[MAX_CONSTRAINTS]; /* each a <= b, and true in the region */
 };
 
+/* From derivatives; from a Taylor model; from one that need only hold where the facts do. */
+enum jet_source { JET_DERIVED, JET_MODELLED, JET_NARROWED, JET_SOURCES };
+
 struct box_model {
     const struct box_problem *problem;
     struct tape *tape;
     term margin, moving; /* the claim holds where the margin, if any, is positive */
     struct scene *fixed, *narrowed;
     struct frame frame, anchored;
-    
-    /* From derivatives and from Taylor models: the margin's, then the constraints'. */
-    struct jet *jets[2][1 + MAX_CONSTRAINTS];
+
+    struct jet *jets[JET_SOURCES][1 + MAX_CONSTRAINTS]; /* the margin's, then the constraints' */
     /* Inputs. */
     slot box[MAX_AXES], middle[MAX_AXES], weights[1 + MAX_CONSTRAINTS];
     struct elimination elimination;
@@ -64,7 +66,7 @@ term comparison_margin(struct terms *terms, term p);
 
 void box_model_init(struct box_model *model, const struct box_problem *problem,
                     struct arena *arena);
-const struct jet *box_model_jet(struct box_model *model, size_t function, bool modelled);
+const struct jet *box_model_jet(struct box_model *model, size_t function, enum jet_source source);
 /* The bound behind a test from TEST_MEAN_VALUE up to the faces. */
 struct form box_model_form(struct box_model *model, enum box_test test,
                            struct elimination *elimination);

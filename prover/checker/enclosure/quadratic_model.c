@@ -60,14 +60,15 @@ static slot range_of(struct quadratic_models *models, term t)
     const slot *model = model_of(models, t);
     if (t->kind != TERM_VARIABLE && term_moves(tape->terms, t, models->moving) &&
         table_visit(&models->known, model))
-        scene_narrow(models->frame.box, t, OP2(ADD, model[CONSTANT], parts_of(models, model).change));
+        scene_narrow(models->frame.box, t,
+                     OP2(ADD, model[CONSTANT], parts_of(models, model).change));
     return scene_value(models->frame.box, t);
 }
 
 static void note_sides(struct quadratic_models *models, term p)
 {
-    for (size_t i = 0; i < 2 && (term_is_comparison(p) || p->kind == TERM_AND || p->kind == TERM_OR);
-         i++)
+    for (size_t i = 0;
+         i < 2 && (term_is_comparison(p) || p->kind == TERM_AND || p->kind == TERM_OR); i++)
         if (term_is_comparison(p))
             range_of(models, p->arg[i]);
         else if (table_visit(&models->known, p->arg[i]))
@@ -113,20 +114,28 @@ static slot *composition(struct quadratic_models *models, term f, term u, term o
     scene_narrow(between->scene, u, OP2(HULL, range, a[CONSTANT]));
     struct parts parts = parts_of(models, a);
     slot e = OP2(SUB, range, a[CONSTANT]);
-    slot f1 = series_coefficient(centre, f, 1);
-    slot f2 = series_coefficient(centre, f, 2);
-    slot k = OP2(MEET, series_coefficient(between, f, 3),
-                 OP3(MUL_ADD, e, series_coefficient(between, f, 4), series_coefficient(centre, f, 3)));
+    /* Close to a singularity the plain range is the better. */
+    struct scene *around = scene_create(tape, box->fixed, u);
+    scene_narrow(around, u,
+                 OP2(HULL, OP2(HULL, range, a[CONSTANT]), OP3(MUL_ADD, e, RATIO(1, 4), range)));
+    slot smooth = scene_sure(around, smoothness_of(tape->terms, f, u));
+    slot f1 = OP3(SELECT, smooth, series_coefficient(centre, f, 1), SLOT_ZERO);
+    slot f2 = OP3(SELECT, smooth, series_coefficient(centre, f, 2), SLOT_ZERO);
+    slot k =
+        OP2(MEET, series_coefficient(between, f, 3),
+            OP3(MUL_ADD, e, series_coefficient(between, f, 4), series_coefficient(centre, f, 3)));
     slot beyond = OP2(MUL, OP2(ADD, parts.quadratic, a[REST]), OP2(ADD, parts.linear, e));
     slot rest = OP3(MUL_ADD, f1, a[REST], OP3(MUL_ADD, f2, beyond, OP2(MUL, k, OP2(POWER, e, 3))));
-    slot smooth = scene_sure(between->scene, smoothness_of(tape->terms, f, u));
-    slot *model = new_model(models, scene_value(centre->scene, f), OP3(SELECT, smooth, rest, SLOT_ANY));
+    struct scene *over = scene_create(tape, box->fixed, u);
+    scene_narrow(over, u, range);
+    slot *model = new_model(models, OP3(SELECT, smooth, scene_value(centre->scene, f), SLOT_ZERO),
+                            OP3(SELECT, smooth, rest, scene_value(over, f)));
     for (size_t i = 0; i < n; i++) {
         model[LINEAR + i] = OP2(MUL, f1, a[LINEAR + i]);
         slot half = OP2(MUL, f2, a[LINEAR + i]);
         for (size_t j = 0; j <= i; j++)
-            model[place_of(n, i, j)] = OP3(MUL_ADD, i == j ? half : OP2(ADD, half, half), a[LINEAR + j],
-                                           OP2(MUL, f1, a[place_of(n, i, j)]));
+            model[place_of(n, i, j)] = OP3(MUL_ADD, i == j ? half : OP2(ADD, half, half),
+                                           a[LINEAR + j], OP2(MUL, f1, a[place_of(n, i, j)]));
     }
     return model;
 }
@@ -181,15 +190,17 @@ static const slot *compute(struct quadratic_models *models, term t)
     if (t->kind == TERM_MUL)
         return product(models, model_of(models, a), model_of(models, b));
     if (t->kind == TERM_DIV)
-        return a == terms->one ? composition(models, DIV(a, u), u, b)
-                               : product(models, model_of(models, a), model_of(models, DIV(terms->one, b)));
+        return a == terms->one
+                   ? composition(models, DIV(a, u), u, b)
+                   : product(models, model_of(models, a), model_of(models, DIV(terms->one, b)));
     if (t->kind != TERM_FLOOR && (PIECEWISE_KINDS & TERM_BIT(t->kind)))
         return branches(models, t);
     term operand = chain_operand(t);
     if (operand && t->kind == TERM_POW)
         return composition(models, POW(u, b), u, operand);
     if (operand && (t->arity == 1 || !term_moves(terms, a, models->moving)))
-        return composition(models, term_call(terms, t->function, t->arity == 1 ? NULL : a, u), u, operand);
+        return composition(models, term_call(terms, t->function, t->arity == 1 ? NULL : a, u), u,
+                           operand);
     return new_model(models, SLOT_ZERO, scene_value(box, t));
 }
 

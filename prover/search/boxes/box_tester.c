@@ -194,17 +194,21 @@ static void try_weights(struct batch *batch)
     const struct box_tester *tester = batch->tester;
     struct machine *machine = batch->workspace->machine;
     size_t functions = 1 + tester->model.problem->constraint_count;
-    unsigned wanted = batch->open & ~batch->feasible;
+
     bool modelled = tester->stages == STAGES;
+    enum jet_source source = modelled ? JET_NARROWED : JET_DERIVED;
     enum box_test test = modelled ? TEST_MODELLED_WEIGHTED : TEST_WEIGHTED;
+    unsigned wanted = batch->open & ~batch->feasible;
     if (!tester->passes[test] || !wanted)
         return;
+    if (modelled)
+        run_stage(batch, STAGE_NARROWED);
     struct tangents tangents;
     for (size_t f = 0; f < functions; f++) {
-        machine_read(machine, tester->model.jets[modelled][f]->value, &tangents.value[f]);
+        machine_read(machine, tester->model.jets[source][f]->value, &tangents.value[f]);
         machine_read(machine, tester->loss[f], &tangents.loss[f]);
         for (size_t i = 0; i < batch->axes; i++)
-            machine_read(machine, tester->model.jets[modelled][f]->gradient[i],
+            machine_read(machine, tester->model.jets[source][f]->gradient[i],
                          &tangents.gradient[f][i]);
     }
     EACH_LANE (wanted) {
@@ -323,9 +327,11 @@ double box_tester_run(const struct box_tester *tester, struct workspace *workspa
         read_slopes(&batch, false);
     }
     if (batch.open && tester->stages == STAGES) {
-        run_stage(&batch, STAGE_MODELLED);
-        try_test(&batch, TEST_MODELLED, ~0U);
         try_weights(&batch);
+        if ((batch.open & batch.feasible) || !tester->passes[TEST_MODELLED_WEIGHTED]) {
+            run_stage(&batch, STAGE_MODELLED);
+            try_test(&batch, TEST_MODELLED, ~0U);
+        }
         try_hessians_if_they_pay(&batch);
     } else if (batch.open && tester->stages == STAGE_MODELLED) {
         try_hessians(&batch);

@@ -9,8 +9,9 @@ enum stage {
     STAGE_FIRST_ORDER,
     STAGE_HIGHER_ORDER,
     STAGE_WEIGHTED,
-    /* These two need only the first two. */
+    /* Each of the next two needs only the first two. */
     STAGE_MODELLED,
+    STAGE_NARROWED,
     STAGE_MODELLED_WEIGHTED,
     STAGES
 };

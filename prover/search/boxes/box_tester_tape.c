@@ -159,7 +159,8 @@ static void add_tangents(struct box_tester *tester, enum stage stage, enum box_t
     struct box_model *model = &tester->model;
     struct tape *tape = model->tape;
     for (size_t f = 0; f <= model->problem->constraint_count; f++) {
-        struct jet bent = *box_model_jet(model, f, stage == STAGE_MODELLED);
+        struct jet bent =
+            *box_model_jet(model, f, stage == STAGE_NARROWED ? JET_NARROWED : JET_DERIVED);
         output(tester, stage, bent.value);
         for (size_t i = 0; i < model->frame.count; i++) {
             output(tester, stage, bent.gradient[i]);
@@ -203,10 +204,10 @@ void box_tester_deepen(struct box_tester *tester, enum stage stages)
     if (tester->stages >= stages || model->frame.count == 1)
         return;
     tester->stages = STAGES;
+    if (model->problem->constraint_count)
+        add_tangents(tester, STAGE_NARROWED, TEST_MODELLED_WEIGHTED);
     if (model->margin)
         add_form(tester, STAGE_MODELLED, TEST_MODELLED, box_model_form(model, TEST_MODELLED, NULL));
-    if (model->problem->constraint_count)
-        add_tangents(tester, STAGE_MODELLED, TEST_MODELLED_WEIGHTED);
 }
 
 static void require_stage(struct workspace *workspace, const struct box_tester *tester,
@@ -223,7 +224,7 @@ void workspace_prepare(struct workspace *workspace, const struct box_tester *tes
         workspace->machine = machine_create(tester->model.tape, &workspace->arena, fast,
                                             tester->model.problem->precision);
     for (; workspace->stages < tester->stages; workspace->stages++) {
-        if (workspace->stages == STAGE_MODELLED) {
+        if (workspace->stages == STAGE_MODELLED || workspace->stages == STAGE_NARROWED) {
             struct program done = {0};
             machine_begin(workspace->machine);
             require_stage(workspace, tester, STAGE_NATURAL, &done);

@@ -24,17 +24,18 @@ void descent_prepare(struct descent *descent, struct box_tester *tester, struct 
     struct box_model *model = &tester->model;
     *descent = (struct descent){.tester = tester};
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
-        box_model_jet(model, f, false);
+        box_model_jet(model, f, JET_DERIVED);
     struct machine *machine = descent->machine =
         machine_create(model->tape, arena, fast, BASE_PRECISION);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
-        machine_require(machine, &descent->values, model->jets[false][f]->value);
+        machine_require(machine, &descent->values, model->jets[JET_DERIVED][f]->value);
     for (size_t f = 0; f <= model->problem->constraint_count; f++)
         for (size_t i = 0; i < model->frame.count; i++) {
-            machine_require(machine, &descent->derivatives, model->jets[false][f]->gradient[i]);
+            machine_require(machine, &descent->derivatives,
+                            model->jets[JET_DERIVED][f]->gradient[i]);
             for (size_t j = 0; j <= i; j++)
                 machine_require(machine, &descent->derivatives,
-                                model->jets[false][f]->curvature[i][j]);
+                                model->jets[JET_DERIVED][f]->curvature[i][j]);
         }
     if (tester->level)
         machine_fill(machine, tester->level, 0, 0);
@@ -71,7 +72,8 @@ static double merit_in_lane(struct state *s, size_t lane)
 {
     double merit = 0;
     for (size_t f = 0; f < s->functions; f++) {
-        double value = s->value[f] = read(s, s->descent->tester->model.jets[false][f]->value, lane);
+        double value = s->value[f] =
+            read(s, s->descent->tester->model.jets[JET_DERIVED][f]->value, lane);
         if (!isfinite(value))
             return HUGE_VAL;
         merit += f ? pull(s, f, value) * pull(s, f, value) / (2 * s->penalty) : s->scale[0] * value;
@@ -90,7 +92,7 @@ static void differentiate(struct state *s)
         memset(s->hessian[i], 0, s->n * sizeof(double));
     }
     for (size_t f = 0; f < s->functions; f++) {
-        const struct jet *jet = s->descent->tester->model.jets[false][f];
+        const struct jet *jet = s->descent->tester->model.jets[JET_DERIVED][f];
         double factor = pull(s, f, s->value[f]);
         double g[MAX_AXES];
         for (size_t i = 0; factor > 0 && i < s->n; i++) {
@@ -186,7 +188,7 @@ static void choose_scales(struct state *s)
     for (size_t f = 0; f < s->functions; f++) {
         double size = 0;
         for (size_t i = 0; i < s->n; i++)
-            size += fabs(s->width[i] * read(s, model->jets[false][f]->gradient[i], 0));
+            size += fabs(s->width[i] * read(s, model->jets[JET_DERIVED][f]->gradient[i], 0));
         s->scale[f] = size > 1e-100 && size < 1e100 ? 1 / size : 1;
     }
 }

@@ -8,5 +8,6 @@ search_sources += files(
   'descent.c',
   'polish.c',
   'separable.c',
+  'sharing.c',
   'simplex.c',
 )

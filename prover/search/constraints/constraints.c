@@ -3,6 +3,7 @@
 
 #include "search/boxes/critical.h"
 #include "search/boxes/separable.h"
+#include "search/boxes/sharing.h"
 #include "search/constraints/spatial.h"
 #include "search/engine/constructs.h"
 #include "search/engine/ranges.h"
@@ -151,6 +152,7 @@ static bool is_system(const struct task *task)
 }
 
 static const struct strategy constraint_strategies[] = {
+    {"shared polynomials", is_large_formula, 0, .run = prove_by_sharing, .final = true},
     {"part by part", has_many_variables, 0, .run = prove_part_by_part},
     {"one side", is_large_inequation, 0, .run = prove_one_side},
     {"linear relaxations", suits_relaxation, 0, .run = prove_by_relaxation},
