@@ -13,9 +13,23 @@ Test(identities, a_series_may_start_at_a_huge_index)
     cr_expect_null(found.refusal, "%s", found.refusal);
 }
 
-Test(identities, the_claims_are_as_stated_and_check)
+static void prove_and_check(const char *path)
 {
-    const char *path = SOURCE_ROOT "/tests/claims/identities.claims";
     EXITS(0, ENCLOSE("prove", path, "-o", "a.cert"));
     EXITS(0, CHECKER("a.cert", "--claims", path));
+}
+
+Test(identities, the_claims_are_as_stated_and_check)
+{
+    prove_and_check(SOURCE_ROOT "/tests/claims/identities.claims");
+}
+
+Test(identities, equations_beyond_the_normal_form)
+{
+    prove_and_check(SOURCE_ROOT "/tests/claims/equations.claims");
+}
+
+Test(identities, exact_sums_and_products)
+{
+    prove_and_check(SOURCE_ROOT "/tests/claims/sums.claims");
 }

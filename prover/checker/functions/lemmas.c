@@ -164,6 +164,7 @@ const struct lemma lemma_table[] = {
     {"polygamma_step", "forall x in (1, oo), n in 0..oo: "
         "polygamma(n, x) = polygamma(n, x - 1) + (-1)^n*factorial(n)/(x - 1)^(n + 1)"},
     {"polygamma_one", "forall n in 1..oo: polygamma(n, 1) = (-1)^(n + 1)*factorial(n)*zeta(n + 1)"},
+    {"polygamma_half", "forall n in 1..oo: polygamma(n, 1/2) = (-1)^(n + 1)*factorial(n)*(2^(n + 1) - 1)*zeta(n + 1)"},
     {"hurwitz_polygamma", POSITIVE ", n in 2..oo: "
         "hurwitz_zeta(n, x) = (-1)^n*polygamma(n - 1, x)/factorial(n - 1)"},
     {"hurwitz_one", "forall s in (-oo, oo) where s != 1: hurwitz_zeta(s, 1) = zeta(s)"},

@@ -169,6 +169,12 @@ static struct result by_annihilator(struct search *search, struct goal goal, ter
                 (cofactor->kind == TERM_NUMBER ||
                  script_step(&script, guess, RULE_GENERALISE, TERMS(cofactor, y))) &&
                 script_step(&script, guess, RULE_GENERALISE, TERMS(m, x));
+    term divisor = cofactor->kind == TERM_NUMBER ? cofactor : y;
+    term general = EQUAL(terms->zero, MUL(POW(x, j), divisor));
+    term alone = EQUAL(terms->zero, POW(x, j));
+    struct script divided = script_for(search, goal_of(script.goal.region, alone));
+    good = good && script_have(&script, alone,
+                               by_multiples(&divided, &general, TERMS(DIV(terms->one, divisor))));
     return good ? by_numerator(&e, terms->one, m, script_finish(&script, guess)) : NOT_APPLICABLE;
 }
 

@@ -170,7 +170,36 @@ static struct result remove_late(const struct task *task)
                                     : run_strategies(late_product_strategies, *task);
 }
 
+/* The last series of an equation that has an integral too, or NULL. */
+static term series_beside_integral(const struct task *task)
+{
+    term p = task->goal.claim;
+    if (p->kind != TERM_EQUAL || !(p->kinds & TERM_BIT(TERM_INTEGRAL)) ||
+        !(p->kinds & TERM_BIT(TERM_SUM)))
+        return NULL;
+    struct term_list heads = subterms(task->search, p, HEAD_KINDS);
+    for (size_t i = heads.count; i-- > 1;)
+        if (is_total(heads.items[i]) && is_plain_sum(heads.items[i]) &&
+            heads.items[0]->kind == TERM_INTEGRAL)
+            return heads.items[i];
+    return NULL;
+}
+
+static bool has_series_beside_integral(const struct task *task)
+{
+    return series_beside_integral(task);
+}
+
+/* Its value may be that integral, which has no closed form. */
+static struct result remove_series_first(const struct task *task)
+{
+    return remove_early(
+        &(struct task){task->search, task->goal, series_beside_integral(task), NULL});
+}
+
 static const struct strategy goal_strategies[] = {
+    {"series first", has_series_beside_integral, 0, .run_on = remove_series_first,
+     .refunded = true},
     {"value of a sum", asks_for_value, 0, .run = note_value},
     {0},
 };
