@@ -53,6 +53,12 @@ static const char *const examples[][2] = {
     {"solved for the witness", "claim s: forall x in [0, 1]: exists y in [0, 3]: y = 2*x + 1"},
     {"change of sign", "claim s: exists x in [0, 1]: cos(x) = x"},
     {"counterexample to the negation", "claim s: exists x in [0, 9]: sin(x) > 0.999"},
+    {"algebraic point", "claim s: exists x, y in R: x^5 = x + 1 and y^3 + x*y = 1"},
+    {"elimination", "claim s: forall x, y in R where x^2 < y and y < x: 0 < x < 1"},
+    {"elimination", "claim s: forall x in R: x^3 <= 2 or x^2 > 1.5874"},
+    {"elimination", "claim s: forall a, x in R where x^2 + a*x + 1 = 0: a^2 >= 4"},
+    {"defined variables", "claim s: exists x, y in [0, 3]: y = sin(x) and x*y = 1"},
+    {"alternatives in the facts", "claim s: forall x, y in R where x*y = 0: sin(x)*sin(y) = 0"},
     {"near the suspects", "claim s: forall x in (0, 1): log(x) > -100"},
     {"known bounds", "compute s: integral(x in [0, 1.1], y in [0, pi/2]: indicator(x*y <= 0.5 and "
                      "x > 0.25*y)) within 1e-4"},

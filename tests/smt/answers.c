@@ -48,6 +48,12 @@ Test(answers, each_operator_has_its_meaning)
         "(< 0.46 (atan 0.5) 0.47 0.52 (asin 0.5) 0.53 1.04 (acos 0.5) 1.05)",
         "(< 0.46 (arctan 0.5) 0.47 0.52 (arcsin 0.5) 0.53 1.04 (arccos 0.5) 1.05)",
         "(< -2.68 (atan2 -1 -2) -2.67 0.46 (atan2 1 2) 0.47 2.67 (arctan2 1 -2) 2.68 (atan2 0 -1))",
+        "(< 0.64 (cot 1) 0.65 1.18 (csc 1) 1.19 1.85 (sec 1) 1.86)",
+        "(< 0.52 (arccsc 2) 0.53 1.04 (arcsec 2) 1.05)",
+        "(and (= (safesqrt -4) 0) (= (safesqrt 4) 2))",
+        "(< 0.55 (marctan 4) 0.56 (marctan 0) 1.09 (marctan -0.25) 1.1)",
+        "(and (= 0xAB.CDp+12 703696) (= -0x.8 -0.5) (= (mod 0X1f 16) 15) (= (^ 0x1p-2 2) 0.0625))",
+        "(and (= (div 17 2 3) 2) ((_ divisible 3) -6) (not ((_ divisible 3) 7)) ((< ((+ 1 1)) 3)))",
         "(let ((a 1) (b 2)) (let ((a b) (b a)) (and (= a 2) (= b 1))))",
         "(! (< 1 2) :named fact)",
         "(forall ((t Real [0, 1]) (u Int)) (=> (<= 1 u 2) (< (* t u) 3)))",
@@ -118,13 +124,44 @@ Test(answers, a_guard_works_in_any_position)
     expect_answer(XY "(assert (<= -1 x 1)) (assert (> (/ 1 x) 5))", "sat");
 }
 
+Test(answers, a_short_partial_guard_works_in_any_position)
+{
+    expect_answer(XY "(assert (<= 1 x 2)) (assert (< (sqrt (- (/ 3 x) 2)) -1))"
+                     "(assert (>= (/ 3 x) 2.5))",
+                  "unsat");
+}
+
+Test(answers, a_declared_function_has_one_value_at_each_point)
+{
+#define FUNCTIONS XY "(declare-fun f (Real) Real) (declare-fun p (Real Bool) Bool)"
+    expect_answer(FUNCTIONS "(assert (distinct (f x) (f y)))", "sat");
+    expect_answer(FUNCTIONS "(assert (distinct (f x) (f y))) (assert (= x y))", "unsat");
+    expect_answer(FUNCTIONS "(assert (= (f 0) 0)) (assert (> (f (f (f 0))) 0))", "unsat");
+    expect_answer(FUNCTIONS "(assert (p x true)) (assert (not (p x (> y 0))))", "sat");
+    expect_answer(FUNCTIONS "(assert (p x true)) (assert (not (p x (>= (* y y) 0))))", "unsat");
+    expect_answer(FUNCTIONS "(define-fun g ((a Real)) Real (+ a (f x))) (assert (= x 1))"
+                            "(assert (distinct (g 0) (f 1)))",
+                  "unsat");
+}
+
+Test(answers, declarations_may_have_other_forms)
+{
+    expect_answer("(define-sort N () Int) (declare-const n N) (assert (< 0 n 1))", "unsat");
+    expect_answer("(declare-fun x () Real [0.05]) (assert (= x 7))", "sat");
+#define RANGES "(declare-fun exists x () Real [0, 3]) (declare-fun forall y () Real [0, 2])"
+    expect_answer(RANGES "(assert (forall ((y Real)) (> x y)))", "sat");
+    expect_answer(RANGES "(assert (forall ((y Real)) (> x (+ y 1.5))))", "unsat");
+}
+
 Test(answers, a_model_has_the_script_s_own_names)
 {
     const char *out =
         output_for("(declare-const |a b| Real) (declare-const e Bool) (declare-const in Int)"
                    "(assert (and (= (* 3 |a b|) 1) (<= 0 |a b| 1) (not e) (< 6 in 8)))"
                    "(check-sat) (get-model)");
-    cr_assert_str_eq(out, "sat\n; a b = 1/3\n; e = false\n; in = 7\n");
+    cr_assert_str_eq(out, "sat\n; a b = 1/3\n; e = false\n; in = 7\n(\n"
+                          "  (define-fun |a b| () Real (/ 1 3))\n  (define-fun e () Bool false)\n"
+                          "  (define-fun in () Int 7)\n)\n");
 }
 
 Test(answers, names_never_collide)

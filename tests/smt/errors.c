@@ -5,8 +5,19 @@ TestSuite(errors, .init = folder_enter, .fini = folder_leave);
 Test(errors, each_has_its_place_and_nothing_is_answered)
 {
     static const char *const cases[][2] = {
-        {"(maximize x)", "3:2: error: the command `maximize` is not supported"},
-        {"(declare-fun f (Real) Real)", "3:16: error: expected (): uninterpreted functions"},
+        {"(define-ode f ())", "3:2: error: the command `define-ode` is not supported"},
+        {"(maximize x) (minimize x)", "3:14: error: only one objective"},
+        {"(maximize true)", "3:11: error: expected a term of sort Real"},
+        {"(set-option :precision -1)", "3:24: error: expected a number"},
+        {"(get-value ())", "3:12: error: expected (TERM ...)"},
+        {"(echo x)", "3:7: error: expected a string"},
+        {"(assert (< 0x1.g 1))", "3:12: error: `0x1.g`"},
+        {"(assert (< 0x1p 1))", "3:12: error: `0x1p`"},
+        {"(assert ((_ divisible 0) 4))", "3:9: error: expected ((_ divisible NUMERAL) TERM)"},
+        {"(define-sort Int () Real)", "3:14: error: `Int` is already a sort"},
+        {"(declare-fun forall y () Real) (assert (< y 1))", "3:43: error: `y` may be used only"},
+        {"(declare-fun f (Real) Real) (assert (forall ((y Real)) (< (f y) 1)))",
+         "3:62: error: the argument of a declared function cannot use the bound variable `y`"},
         {"(declare-const b (_ BitVec 8))", "3:18: error: this sort is not supported"},
         {"(declare-const x Real)", "3:16: error: `x` is already declared"},
         {"(declare-const 1 Real)", "3:16: error: expected a symbol"},
@@ -33,7 +44,8 @@ Test(errors, each_has_its_place_and_nothing_is_answered)
         {")", "3:1: error: unexpected `)`"},
         {"sat", "3:1: error: expected a command"},
         {"(pop 1)", "3:6: error: expected a number of levels from 0 to 0"},
-        {"(set-option :global-declarations true)", "3:13: error: this option is not supported"},
+        {"(set-option :global-declarations true) (push) (pop)",
+         "3:47: error: `pop` is not supported"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         file_write("a.smt2", arena_format(&test_arena, "(declare-const x Real)\n(check-sat)\n%s",
@@ -52,6 +64,8 @@ Test(errors, a_script_must_be_text_that_asks_something)
     ASSERT_HAS(EXITS(2, ENCLOSE("prove", "a.smt2")).err, "a.smt2:1:12: error: a NUL byte");
     file_write("a.smt2", "(assert false)");
     ASSERT_HAS(EXITS(2, ENCLOSE("translate", "a.smt2")).err, "add (check-sat)");
+    file_write("a.smt2", "(get-value (1)) (check-sat)");
+    ASSERT_HAS(EXITS(2, ENCLOSE("translate", "a.smt2")).err, "1:1: error: this must come after");
 }
 
 Test(errors, limits_are_errors)

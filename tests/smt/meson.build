@@ -1,1 +1,1 @@
-smt_test_sources = files('answers.c', 'errors.c', 'files.c')
+smt_test_sources = files('answers.c', 'commands.c', 'errors.c', 'files.c', 'systems.c')

@@ -86,6 +86,16 @@ void results_annotate(json_t *results, const char *key, const char *text)
     set_text(latest(results), key, text);
 }
 
+void results_annotate_lines(json_t *results, const char *key, const char *const *lines, size_t count)
+{
+    struct arena arena = {0};
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_string(printable(&arena, lines[i])));
+    json_object_set_new(latest(results), key, list);
+    arena_clear(&arena);
+}
+
 void results_add_link(json_t *results, const struct finding *finding)
 {
     json_t *item = add_named(latest(results), "links", finding->statement->name);

@@ -4,8 +4,6 @@
 #include "formats/json/json.h"
 #include "formats/smt/script.h"
 
-#include <stdlib.h>
-
 void listing_init(struct listing *listing, FILE *out, enum terminal_layout layout, bool json)
 {
     *listing = (struct listing){.terminal = {.out = out, .layout = layout},
@@ -75,14 +73,10 @@ void listing_script(struct listing *listing, const char *path, bool with_heading
 
 static void list_response(struct listing *listing, const char *key, struct response response)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = listing->json ? open_memstream(&text, &size) : listing->terminal.out;
-    for (size_t i = 0; out && i < response.count; i++)
-        terminal_say(out, "%s", response.lines[i]);
-    if (listing->json && out && fclose(out) == 0 && size)
-        results_annotate(listing->json, key, text);
-    free(text);
+    for (size_t i = 0; !listing->json && i < response.count; i++)
+        terminal_say(listing->terminal.out, "%s", response.lines[i]);
+    if (listing->json && response.count)
+        results_annotate_lines(listing->json, key, response.lines, response.count);
 }
 
 void listing_answer(struct listing *listing, const struct script_answer *answer,

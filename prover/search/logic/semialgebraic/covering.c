@@ -235,13 +235,9 @@ static void exclude_fractions(struct ring *ring, struct line *line, const struct
 {
     struct terms *terms = ring->search->terms;
     struct interval gap = {0};
-    if (sample->rational) {
-        term below = APPLY(FLOOR, sample->rational);
-        gap.lo.cut = cut_at(ring, line, rational_coordinate(ring, below));
-        gap.hi.cut = cut_at(ring, line, rational_coordinate(ring, ADD(below, terms->one)));
-    } else {
-        gap.lo.cut = gap.hi.cut = cut_at(ring, line, sample);
-    }
+    term below = coordinate_floor(terms, sample);
+    gap.lo.cut = cut_at(ring, line, rational_coordinate(ring, below));
+    gap.hi.cut = cut_at(ring, line, rational_coordinate(ring, ADD(below, terms->one)));
     ARENA_PUSH(ring->arena, line->intervals, line->interval_count, gap);
 }
 

@@ -53,6 +53,11 @@ static term inner_end(struct terms *terms, const struct coordinate *c, bool uppe
     return number;
 }
 
+term coordinate_floor(struct terms *terms, const struct coordinate *c)
+{
+    return APPLY(FLOOR, inner_end(terms, c, false));
+}
+
 term rational_between(struct ring *ring, const struct coordinate *lo, const struct coordinate *hi)
 {
     struct terms *terms = ring->search->terms;

@@ -25,6 +25,7 @@ struct algebraic_point {
 
 const struct coordinate *rational_coordinate(struct ring *ring, term number);
 int coordinate_compare(const struct coordinate *a, const struct coordinate *b);
+term coordinate_floor(struct terms *terms, const struct coordinate *c);
 /* A simple rational strictly between two coordinates, where NULL is infinite. */
 term rational_between(struct ring *ring, const struct coordinate *lo, const struct coordinate *hi);
 

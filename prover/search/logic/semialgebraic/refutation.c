@@ -281,6 +281,21 @@ static struct refutation minimised(struct refutation r)
     return r;
 }
 
+/* The facts have a solution in the reals, which may lie between two values of an integer. */
+static struct result refute_between_integers(struct refutation r, const struct algebraic_point *point)
+{
+    struct search *search = r.ring->search;
+    struct terms *terms = search->terms;
+    for (size_t k = 0; k < point->count; k++) {
+        term n = r.ring->unknowns.items[point->order[k]];
+        term below = coordinate_floor(terms, point->values[point->order[k]]);
+        if (n->integer && below != point->values[point->order[k]]->rational)
+            return refute_both(r, draft_step(search, r.goal, RULE_CASES, TERMS(AT_MOST(n, below))),
+                               AT_MOST(n, below), AT_MOST(ADD(below, terms->one), n));
+    }
+    return NOT_APPLICABLE;
+}
+
 struct result refute_facts(struct refutation r)
 {
     struct search *search = r.ring->search;
@@ -296,6 +311,8 @@ struct result refute_facts(struct refutation r)
     if (answer.kind == UNSATISFIABLE) {
         r.facts = answer.core;
         result = refute_core(minimised(r));
+    } else if (answer.kind == SATISFIABLE) {
+        result = refute_between_integers(r, answer.point);
     }
     arena_clear(&scratch);
     return result;

@@ -11,7 +11,7 @@ enum { ORDERINGS = 4, LARGEST_SENTENCE = 100000 };
 
 /* Of the fuel: ahead of the general methods, and after them. */
 static const double early_share = 0.03, late_share = 0.05;
-/* Once a covering has found no solution, the proof may take this many times its share. */
+/* Once a covering has found no solution, the proof may take this many times the fuel that is left. */
 static const double proof_to_covering = 8;
 
 static size_t quantifier_count(term p)
@@ -96,24 +96,6 @@ static struct result on_sentence(struct search *search, struct goal goal, method
     return result;
 }
 
-static struct result find_point(struct ring *ring, struct goal goal, const struct sentence *s)
-{
-    struct result result = NOT_APPLICABLE;
-    for (unsigned i = 0; i < ORDERINGS && worth_going_on(ring->search, result); i++) {
-        struct covering_answer answer = covering_solve(ring, s->conditions, true);
-        if (answer.kind != SATISFIABLE)
-            break;
-        result = prove_at_point(answer.point, goal, s->variables, s->conditions);
-        ring->ordering++; /* another order gives other definitions of the coordinates */
-    }
-    return result.proof ? result : NOT_APPLICABLE;
-}
-
-struct result prove_by_algebraic_point(struct search *search, struct goal goal)
-{
-    return on_sentence(search, goal, find_point, late_share);
-}
-
 /* Fixes the variables, and assumes that the rest fails. */
 static struct result refute_negation(struct ring *ring, struct goal goal, const struct sentence *s,
                                      size_t next)
@@ -138,6 +120,37 @@ static struct result refute_negation(struct ring *ring, struct goal goal, const 
     return draft_result(&draft);
 }
 
+static struct result refute_sentence(struct ring *ring, struct goal goal, const struct sentence *s)
+{
+    struct search *search = ring->search;
+    double extra = proof_to_covering * search->fuel;
+    search->fuel += extra;
+    struct result result = refute_negation(ring, goal, s, 0);
+    search->fuel -= fmin(extra, fmax(search->fuel, 0));
+    return result.proof ? result : NOT_APPLICABLE;
+}
+
+static struct result find_point(struct ring *ring, struct goal goal, const struct sentence *s)
+{
+    struct goal negation = goal_of(goal.region, term_not(ring->search->terms, goal.claim));
+    struct result result = NOT_APPLICABLE;
+    for (unsigned i = 0; i < ORDERINGS && worth_going_on(ring->search, result); i++) {
+        struct covering_answer answer = covering_solve(ring, s->conditions, true);
+        if (answer.kind == UNSATISFIABLE && !i && refute_sentence(ring, negation, s).proof)
+            return failed(ring->search, (struct failure){.obstacle = OBSTACLE_COUNTEREXAMPLE});
+        if (answer.kind != SATISFIABLE)
+            break;
+        result = prove_at_point(answer.point, goal, s->variables, s->conditions);
+        ring->ordering++; /* another order gives other definitions of the coordinates */
+    }
+    return result.proof ? result : NOT_APPLICABLE;
+}
+
+struct result prove_by_algebraic_point(struct search *search, struct goal goal)
+{
+    return on_sentence(search, goal, find_point, late_share);
+}
+
 /* The point is noted roughly, for the strategies that cut at one. */
 static struct result false_near(const struct algebraic_point *point)
 {
@@ -156,7 +169,6 @@ static struct result false_near(const struct algebraic_point *point)
 
 static struct result find_refutation(struct ring *ring, struct goal goal, const struct sentence *s)
 {
-    double proof_fuel = proof_to_covering * ring->search->fuel;
     struct covering_answer answer = covering_solve(ring, s->conditions, true);
     if (answer.kind == SATISFIABLE &&
         prove_at_point(answer.point,
@@ -164,12 +176,7 @@ static struct result find_refutation(struct ring *ring, struct goal goal, const 
                        s->variables, s->conditions)
             .proof)
         return false_near(answer.point);
-    if (answer.kind != UNSATISFIABLE)
-        return NOT_APPLICABLE;
-    ring->search->fuel += proof_fuel;
-    struct result result = refute_negation(ring, goal, s, 0);
-    ring->search->fuel -= fmin(proof_fuel, fmax(ring->search->fuel, 0));
-    return result.proof ? result : NOT_APPLICABLE;
+    return answer.kind == UNSATISFIABLE ? refute_sentence(ring, goal, s) : NOT_APPLICABLE;
 }
 
 struct result prove_by_elimination(struct search *search, struct goal goal)
