@@ -97,6 +97,8 @@ static struct result prove_by_vanishing(struct search *search, struct goal goal,
                                         struct vanishing v)
 {
     struct terms *terms = search->terms;
+    if (!v.product)
+        return NOT_APPLICABLE;
     if (!v.equations.count)
         return by_lemma(
             search, goal, NOT(fact),

@@ -252,12 +252,12 @@ static bool add_delineation(struct covering *c, struct irreducibles *set,
                             const struct irreducible *f, size_t x)
 {
     struct ring *ring = c->ring;
-    long degree = mpoly_degree(ring, f->p, x);
+    long degree = poly_degree(ring, f->p, x);
     if (degree > 1 && !add_factors(ring, set, resultant_factors(ring, f, f, x)))
         return false;
     for (int sign = 0; !sign && degree >= 0; degree--) {
-        mpoly coefficient = mpoly_coefficient(ring, f->p, x, degree);
-        if (!add_factors(ring, set, mpoly_factor(ring, coefficient)))
+        poly coefficient = poly_coefficient(ring, f->p, x, degree);
+        if (!add_factors(ring, set, poly_factor(ring, coefficient)))
             return false;
         sign = sign_at_point(c->point, coefficient);
     }
@@ -369,7 +369,7 @@ static void choose_order(struct covering *c, struct irreducibles factors, unsign
             if (!(f->unknowns & unknown_bit(x)))
                 continue;
             bool alone = f->unknowns == unknown_bit(x);
-            long degree = alone ? 1 : mpoly_degree(ring, f->p, x);
+            long degree = alone ? 1 : poly_degree(ring, f->p, x);
             highest = degree > highest ? degree : highest;
             mentions += !alone;
         }

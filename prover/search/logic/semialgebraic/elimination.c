@@ -24,7 +24,7 @@ struct consequences {
 
 static long degree_in(const struct refutation *r, struct sign_condition c)
 {
-    return mpoly_degree(r->ring, c.f->p, r->x);
+    return poly_degree(r->ring, c.f->p, r->x);
 }
 
 static term difference(struct terms *terms, const struct irreducible *f)
@@ -117,7 +117,7 @@ static void add_consequence(struct ring *ring, struct consequences *all, term gu
 static const struct factorisation *leading_factors(const struct refutation *r,
                                                    const struct irreducible *f)
 {
-    return mpoly_factor(r->ring, mpoly_leading(r->ring, f->p, r->x));
+    return poly_factor(r->ring, poly_leading(r->ring, f->p, r->x));
 }
 
 /* What g's condition says of its remainder by f, whose leading coefficient is not zero. */
@@ -126,15 +126,15 @@ static void divide(const struct refutation *r, struct sign_condition g, struct s
 {
     struct ring *ring = r->ring;
     struct terms *terms = ring->search->terms;
-    struct pseudo_division d = mpoly_divide(ring, g.f->p, f.f->p, r->x);
+    struct pseudo_division d = poly_divide(ring, g.f->p, f.f->p, r->x);
     const struct factorisation *lead = leading_factors(r, f.f);
     if (!d.remainder || !lead)
         return;
     term multiplier = d.power ? POW(product_term(terms, lead), NUMBER(d.power)) : terms->one;
     if (d.power % 2 && product_signs(r->goal.region, lead) == MAY_BE_NEGATIVE)
         g.signs = signs_mirrored(g.signs);
-    term q = mpoly_term(ring, d.quotient);
-    term value = mpoly_term(ring, d.remainder);
+    term q = poly_term(ring, d.quotient);
+    term value = poly_term(ring, d.remainder);
     term margin = SUB(MUL(multiplier, difference(terms, g.f)), MUL(q, difference(terms, f.f)));
     if (f.signs == MAY_BE_ZERO) {
         add_consequence(ring, all, terms->falsity, g.signs, value, margin);
@@ -163,7 +163,7 @@ static struct result drop_leading_power(struct refutation r, struct sign_conditi
         MUL(product_term(terms, lead), POW(ring->unknowns.items[r.x], NUMBER(degree_in(&r, c))));
     struct consequences all = {0};
     add_consequence(ring, &all, terms->falsity, c.signs,
-                    mpoly_term(ring, mpoly_reductum(ring, c.f->p, r.x)),
+                    poly_term(ring, poly_reductum(ring, c.f->p, r.x)),
                     SUB(difference(terms, c.f), top));
     return refute_with(with_factor_signs(exchanged(r, c.f, all), lead), all);
 }
@@ -196,7 +196,7 @@ static long elimination_cost(const struct refutation *r, struct sign_conditions 
             continue;
         highest = degree > highest ? degree : highest;
         equation = c.signs == MAY_BE_ZERO && degree < equation ? degree : equation;
-        size += 1 + 2 * (mpoly_unknowns(r->ring, mpoly_leading(r->ring, c.f->p, r->x)) != 0);
+        size += 1 + 2 * (poly_unknowns(r->ring, poly_leading(r->ring, c.f->p, r->x)) != 0);
     }
     return highest ? 1024 * (equation <= highest ? 2 * equation - 1 : 2 * highest) + size
                    : LONG_MAX;
@@ -228,9 +228,9 @@ static struct result refute_by_derivatives(struct refutation r, struct sign_cond
                                            struct consequences all)
 {
     struct ring *ring = r.ring;
-    for (mpoly slope = g.f->p; mpoly_degree(ring, slope, r.x) > 1;) {
-        slope = mpoly_derivative(ring, slope, r.x);
-        const struct factorisation *factors = mpoly_factor(ring, slope);
+    for (poly slope = g.f->p; poly_degree(ring, slope, r.x) > 1;) {
+        slope = poly_derivative(ring, slope, r.x);
+        const struct factorisation *factors = poly_factor(ring, slope);
         if (!factors)
             break;
         term question = sign_question(r.goal.region, factors, true);

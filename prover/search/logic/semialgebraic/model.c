@@ -26,9 +26,9 @@ static struct result prove_by_enclosures(struct search *search, struct goal goal
     return result_of(draft_step(search, goal, RULE_NATURAL, TERMS(NUMBER(POINT_PRECISION))).proof);
 }
 
-static term coefficient_term(struct ring *ring, mpoly p, size_t x, long degree)
+static term coefficient_term(struct ring *ring, poly p, size_t x, long degree)
 {
-    return mpoly_term(ring, mpoly_coefficient(ring, p, x, degree));
+    return poly_term(ring, poly_coefficient(ring, p, x, degree));
 }
 
 /* For a root of a quadratic or of a binomial, with rational coefficients; else NULL. */
@@ -36,9 +36,9 @@ static term radical(const struct algebraic_point *point, size_t x)
 {
     struct ring *ring = point->ring;
     struct terms *terms = ring->search->terms;
-    mpoly p = point->values[x]->definition;
-    long n = mpoly_degree(ring, p, x);
-    if (mpoly_unknowns(ring, p) != unknown_bit(x) || (n != 2 && p->zpoly->length != 2))
+    poly p = point->values[x]->definition;
+    long n = poly_degree(ring, p, x);
+    if (poly_unknowns(ring, p) != unknown_bit(x) || (n != 2 && p->zpoly->length != 2))
         return NULL;
     term a = coefficient_term(ring, p, x, n);
     term centre = DIV(coefficient_term(ring, p, x, n - 1), MUL(NUMBER(-n), a));
@@ -65,7 +65,7 @@ static void choose_digits(struct model *m, long digits)
         for (size_t later = k + 1; later < m->point->count; later++) {
             size_t y = m->point->order[later];
             if (is_bracketed(m, y) &&
-                mpoly_degree(m->ring, m->point->values[y]->definition, x) > 0 &&
+                poly_degree(m->ring, m->point->values[y]->definition, x) > 0 &&
                 m->digits[y] + digits / 2 > m->digits[x])
                 m->digits[x] = m->digits[y] + digits / 2;
         }
@@ -106,22 +106,21 @@ static term at_model(const struct model *m, term t)
 
 /* p at the point, as a sum of multiples of the defining polynomials in the first `count`
  * coordinates. The normal form knows that those of radicals vanish. */
-static term combination_of(const struct model *m, mpoly p, size_t count)
+static term combination_of(const struct model *m, poly p, size_t count)
 {
     struct ring *ring = m->ring;
     struct terms *terms = ring->search->terms;
     if (!count--)
         return terms->zero;
     size_t x = m->point->order[count];
-    mpoly definition = m->point->values[x]->definition;
+    poly definition = m->point->values[x]->definition;
     if (!definition || !is_bracketed(m, x))
         return combination_of(m, p, count);
-    struct pseudo_division d = mpoly_divide(ring, p, definition, x);
+    struct pseudo_division d = poly_divide(ring, p, definition, x);
     if (!d.remainder)
         return terms->zero;
-    term multiple =
-        MUL(mpoly_at(ring, d.quotient, m->values), mpoly_at(ring, definition, m->values));
-    term lead = mpoly_at(ring, mpoly_leading(ring, definition, x), m->values);
+    term multiple = MUL(poly_at(ring, d.quotient, m->values), poly_at(ring, definition, m->values));
+    term lead = poly_at(ring, poly_leading(ring, definition, x), m->values);
     return DIV(ADD(multiple, combination_of(m, d.remainder, count)),
                d.power ? POW(lead, NUMBER(d.power)) : terms->one);
 }
@@ -130,7 +129,7 @@ static term combination_of(const struct model *m, mpoly p, size_t count)
 static void show_equality(const struct model *m, struct script *script, term p)
 {
     struct terms *terms = script->search->terms;
-    mpoly margin = margin_polynomial(m->ring, p);
+    poly margin = margin_polynomial(m->ring, p);
     term equation = at_model(m, EQUAL(p->arg[0], p->arg[1]));
     if (equation->kind != TERM_EQUAL)
         return;
@@ -144,15 +143,15 @@ static bool obtain_root(const struct model *m, struct script *script, size_t x)
 {
     struct ring *ring = m->ring;
     struct terms *terms = ring->search->terms;
-    mpoly definition = m->point->values[x]->definition;
+    poly definition = m->point->values[x]->definition;
     term lo = bracket_end(m, x, false);
     term hi = bracket_end(m, x, true);
     if (!lo || !hi)
         return false;
-    term equation = EQUAL(mpoly_at(ring, definition, m->values), terms->zero);
+    term equation = EQUAL(poly_at(ring, definition, m->values), terms->zero);
     term root =
         APPLY(EXISTS, term_close(terms, m->values[x], 0, lo, hi, WHERE(terms->truth, equation)));
-    bool falling = sign_at_point(m->point, mpoly_derivative(ring, definition, x)) < 0;
+    bool falling = sign_at_point(m->point, poly_derivative(ring, definition, x)) < 0;
     struct draft exists = draft_step(ring->search, goal_of(script->goal.region, root),
                                      RULE_INTERMEDIATE, TERMS(m->values[x], NUMBER(falling)));
     return script_have(script, root, draft_finish(ring->search, &exists, prove_by_enclosures)) &&
@@ -184,7 +183,7 @@ struct result prove_at_point(struct algebraic_point *point, struct goal goal,
         term_collect(ring->arena, &comparisons, conditions.items[i],
                      TERM_BIT(TERM_AT_MOST) | TERM_BIT(TERM_EQUAL));
     for (size_t i = 0; i < comparisons.count; i++) {
-        mpoly margin = margin_polynomial(ring, comparisons.items[i]);
+        poly margin = margin_polynomial(ring, comparisons.items[i]);
         if (!margin || sign_at_point(point, margin))
             continue;
         refine_definitions(point, margin);

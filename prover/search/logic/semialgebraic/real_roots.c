@@ -1,6 +1,7 @@
 #include "search/logic/semialgebraic/real_roots.h"
 
-#include <flint/fmpz_poly_factor.h>
+#include <flint/fmpq_poly.h>
+#include <flint/fmpz_poly.h>
 #include <math.h>
 
 enum { HALVINGS = 24, NEWTON_STEPS = 6, DEEPEST_ISOLATION = 2000 };
@@ -84,7 +85,7 @@ term rational_between(struct ring *ring, const struct coordinate *lo, const stru
 }
 
 /* p as a polynomial in x, or as a constant if x has a value too. */
-static void enclose_coefficients(const struct algebraic_point *point, mpoly p, size_t x,
+static void enclose_coefficients(const struct algebraic_point *point, poly p, size_t x,
                                  arb_poly_t out)
 {
     struct ring *ring = point->ring;
@@ -118,7 +119,7 @@ static int ball_sign(const arb_t x)
     return arb_is_positive(x) - arb_is_negative(x);
 }
 
-int sign_at_point(const struct algebraic_point *point, mpoly p)
+int sign_at_point(const struct algebraic_point *point, poly p)
 {
     arb_poly_t value;
     arb_poly_init(value);
@@ -128,17 +129,17 @@ int sign_at_point(const struct algebraic_point *point, mpoly p)
     return sign;
 }
 
-mpoly with_rationals(const struct algebraic_point *point, mpoly p)
+poly with_rationals(const struct algebraic_point *point, poly p)
 {
     struct ring *ring = point->ring;
-    uint64_t unknowns = mpoly_unknowns(ring, p);
+    uint64_t unknowns = poly_unknowns(ring, p);
     for (size_t k = 0; k < point->count; k++) {
         size_t y = point->order[k];
         if (!point->values[y]->rational || !(unknowns & unknown_bit(y)))
             continue;
-        fmpq_mpoly_struct *rest = mpoly_new(ring);
+        fmpq_mpoly_struct *rest = poly_new(ring);
         fmpq_mpoly_evaluate_one_fmpq(
-            rest, p, (slong)y, mpoly_of(ring, point->values[y]->rational)->content, ring->context);
+            rest, p, (slong)y, poly_of(ring, point->values[y]->rational)->content, ring->context);
         p = rest;
     }
     return p;
@@ -147,7 +148,7 @@ mpoly with_rationals(const struct algebraic_point *point, mpoly p)
 struct isolation {
     struct ring *ring;
     struct coordinates *roots;
-    mpoly definition;
+    poly definition;
     const arb_poly_struct *balls; /* the definition's coefficients */
 };
 
@@ -281,7 +282,7 @@ static void integer_middles(fmpz_poly_t p, const arb_poly_t balls)
     fmpq_clear(q);
 }
 
-static void add_simple_roots(const struct algebraic_point *point, mpoly p, size_t x,
+static void add_simple_roots(const struct algebraic_point *point, poly p, size_t x,
                              struct coordinates *roots)
 {
     arb_poly_t balls;
@@ -297,13 +298,13 @@ static void add_simple_roots(const struct algebraic_point *point, mpoly p, size_
 }
 
 /* With irrational coefficients, a multiple root is found as a root of the derivative. */
-static void add_roots(const struct algebraic_point *point, mpoly p, size_t x,
+static void add_roots(const struct algebraic_point *point, poly p, size_t x,
                       struct coordinates *roots)
 {
     struct ring *ring = point->ring;
     struct coordinates turns = {0};
-    if (mpoly_degree(ring, p, x) > 1)
-        add_simple_roots(point, mpoly_derivative(ring, p, x), x, &turns);
+    if (poly_degree(ring, p, x) > 1)
+        add_simple_roots(point, poly_derivative(ring, p, x), x, &turns);
     struct algebraic_point above = *point;
     above.order[above.count++] = x;
     for (size_t i = 0; i < turns.count; i++) {
@@ -315,25 +316,25 @@ static void add_roots(const struct algebraic_point *point, mpoly p, size_t x,
 }
 
 /* A multiple of p at the point, in as low powers of the irrational coordinates as can be. */
-static mpoly reduced(const struct algebraic_point *point, mpoly p, size_t x)
+static poly reduced(const struct algebraic_point *point, poly p, size_t x)
 {
     struct ring *ring = point->ring;
     p = with_rationals(point, p);
     for (size_t k = point->count; p && k-- > 0;) {
         size_t y = point->order[k];
         if (point->values[y]->definition)
-            p = mpoly_divide(ring, p, point->values[y]->definition, y).remainder;
+            p = poly_divide(ring, p, point->values[y]->definition, y).remainder;
     }
-    while (p && mpoly_degree(ring, p, x) > 0 && !sign_at_point(point, mpoly_leading(ring, p, x)))
-        p = mpoly_reductum(ring, p, x);
+    while (p && poly_degree(ring, p, x) > 0 && !sign_at_point(point, poly_leading(ring, p, x)))
+        p = poly_reductum(ring, p, x);
     return p;
 }
 
-struct coordinates roots_above(const struct algebraic_point *point, mpoly p, size_t x)
+struct coordinates roots_above(const struct algebraic_point *point, poly p, size_t x)
 {
     struct ring *ring = point->ring;
     struct coordinates roots = {0};
-    const struct factorisation *factors = mpoly_factor(ring, reduced(point, p, x));
+    const struct factorisation *factors = poly_factor(ring, reduced(point, p, x));
     for (size_t i = 0; factors && i < factors->count; i++) {
         const struct irreducible *f = factors->powers[i].base;
         if (f->left == ring->unknowns.items[x])
@@ -347,20 +348,20 @@ struct coordinates roots_above(const struct algebraic_point *point, mpoly p, siz
 }
 
 /* Euclid's algorithm, in the last irrational coordinate that p has. */
-void refine_definitions(struct algebraic_point *point, mpoly p)
+void refine_definitions(struct algebraic_point *point, poly p)
 {
     struct ring *ring = point->ring;
     struct algebraic_point below = *point;
     p = with_rationals(point, p);
-    while (below.count && mpoly_degree(ring, p, below.order[below.count - 1]) <= 0)
+    while (below.count && poly_degree(ring, p, below.order[below.count - 1]) <= 0)
         below.count--;
     if (!below.count)
         return;
     size_t x = below.order[--below.count];
-    for (mpoly old = point->values[x]->definition;; p = old, old = point->values[x]->definition) {
-        mpoly rest = mpoly_divide(ring, p, old, x).remainder;
+    for (poly old = point->values[x]->definition;; p = old, old = point->values[x]->definition) {
+        poly rest = poly_divide(ring, p, old, x).remainder;
         rest = rest ? reduced(&below, rest, x) : NULL;
-        if (!rest || mpoly_degree(ring, rest, x) <= 0)
+        if (!rest || poly_degree(ring, rest, x) <= 0)
             return;
         struct coordinate *same = new_coordinate(ring);
         arb_set(same->ball, point->values[x]->ball);

@@ -8,8 +8,8 @@ enum { POINT_PRECISION = 448 };
 
 struct coordinate {
     arb_t ball;
-    term rational;    /* or NULL, and then it is a simple root of... */
-    mpoly definition; /* ...this, whose other unknowns are earlier irrational coordinates */
+    term rational;   /* or NULL, and then it is a simple root of... */
+    poly definition; /* ...this, whose other unknowns are earlier irrational coordinates */
 };
 
 struct coordinates {
@@ -30,11 +30,11 @@ term coordinate_floor(struct terms *terms, const struct coordinate *c);
 term rational_between(struct ring *ring, const struct coordinate *lo, const struct coordinate *hi);
 
 /* Every unknown of p has a value. */
-int sign_at_point(const struct algebraic_point *point, mpoly p);
+int sign_at_point(const struct algebraic_point *point, poly p);
 /* p with the rational coordinates put in. */
-mpoly with_rationals(const struct algebraic_point *point, mpoly p);
+poly with_rationals(const struct algebraic_point *point, poly p);
 /* The roots in x, in no order, of a polynomial whose other unknowns have values. */
-struct coordinates roots_above(const struct algebraic_point *point, mpoly p, size_t x);
+struct coordinates roots_above(const struct algebraic_point *point, poly p, size_t x);
 /* p vanishes at the point. Lowers the degree of a definition, if p is not yet a combination of
  * them. */
-void refine_definitions(struct algebraic_point *point, mpoly p);
+void refine_definitions(struct algebraic_point *point, poly p);

@@ -70,7 +70,7 @@ static void release_polynomial(void *resource)
     fmpq_mpoly_clear(owned->p, owned->ring->context);
 }
 
-fmpq_mpoly_struct *mpoly_new(struct ring *ring)
+fmpq_mpoly_struct *poly_new(struct ring *ring)
 {
     struct owned_polynomial *owned = ARENA_NEW(ring->arena, struct owned_polynomial, 1);
     owned->ring = ring;
@@ -79,41 +79,41 @@ fmpq_mpoly_struct *mpoly_new(struct ring *ring)
     return owned->p;
 }
 
-static double length_of(mpoly p)
+static double length_of(poly p)
 {
     return (double)p->zpoly->length;
 }
 
-static double words_of(mpoly p)
+static double words_of(poly p)
 {
     return 1 + (double)(labs(fmpz_mpoly_max_bits(p->zpoly)) + (long)fmpq_height_bits(p->content)) /
                    FLINT_BITS;
 }
 
-static mpoly product(struct ring *ring, mpoly a, mpoly b)
+static poly product(struct ring *ring, poly a, poly b)
 {
     if (!a || !b ||
         !spend(ring->search, 0.5 + length_of(a) * length_of(b) * words_of(a) * words_of(b) / 100))
         return NULL;
-    fmpq_mpoly_struct *p = mpoly_new(ring);
+    fmpq_mpoly_struct *p = poly_new(ring);
     fmpq_mpoly_mul(p, a, b, ring->context);
     bool fits = length_of(p) <= MOST_MONOMIALS &&
                 fmpq_mpoly_total_degree_si(p, ring->context) <= 2L * HIGHEST_DEGREE;
     return fits ? p : NULL;
 }
 
-static mpoly sum(struct ring *ring, mpoly a, mpoly b, bool subtract)
+static poly sum(struct ring *ring, poly a, poly b, bool subtract)
 {
     if (!a || !b)
         return NULL;
-    fmpq_mpoly_struct *p = mpoly_new(ring);
+    fmpq_mpoly_struct *p = poly_new(ring);
     (subtract ? fmpq_mpoly_sub : fmpq_mpoly_add)(p, a, b, ring->context);
     return p;
 }
 
-static mpoly constant(struct ring *ring, term number)
+static poly constant(struct ring *ring, term number)
 {
-    fmpq_mpoly_struct *p = mpoly_new(ring);
+    fmpq_mpoly_struct *p = poly_new(ring);
     fmpq_t q;
     fmpq_init(q);
     fmpq_set_mpq(q, number->number);
@@ -122,9 +122,9 @@ static mpoly constant(struct ring *ring, term number)
     return p;
 }
 
-static mpoly unknown_power(struct ring *ring, size_t x, long exponent)
+static poly unknown_power(struct ring *ring, size_t x, long exponent)
 {
-    fmpq_mpoly_struct *p = mpoly_new(ring);
+    fmpq_mpoly_struct *p = poly_new(ring);
     ulong exponents[RING_UNKNOWNS] = {0};
     exponents[x] = (ulong)exponent;
     fmpq_mpoly_set_coeff_fmpq_ui(p, constant(ring, ring->search->terms->one)->content, exponents,
@@ -132,7 +132,7 @@ static mpoly unknown_power(struct ring *ring, size_t x, long exponent)
     return p;
 }
 
-static mpoly new_polynomial(struct ring *ring, term t)
+static poly new_polynomial(struct ring *ring, term t)
 {
     struct terms *terms = ring->search->terms;
     if (!is_ring_operation(t)) {
@@ -143,42 +143,42 @@ static mpoly new_polynomial(struct ring *ring, term t)
     }
     if (t->kind == TERM_NUMBER)
         return constant(ring, t);
-    mpoly a = mpoly_of(ring, t->arg[0]);
+    poly a = poly_of(ring, t->arg[0]);
     if (t->kind == TERM_NEG)
-        return a ? mpoly_negated(ring, a) : NULL;
+        return a ? poly_negated(ring, a) : NULL;
     if (t->kind == TERM_MUL || t->kind == TERM_DIV)
-        return product(
-            ring, a, mpoly_of(ring, t->kind == TERM_MUL ? t->arg[1] : DIV(terms->one, t->arg[1])));
+        return product(ring, a,
+                       poly_of(ring, t->kind == TERM_MUL ? t->arg[1] : DIV(terms->one, t->arg[1])));
     if (t->kind != TERM_POW)
-        return sum(ring, a, mpoly_of(ring, t->arg[1]), t->kind == TERM_SUB);
-    mpoly power = constant(ring, terms->one);
+        return sum(ring, a, poly_of(ring, t->arg[1]), t->kind == TERM_SUB);
+    poly power = constant(ring, terms->one);
     long n = 0;
     for (term_to_long(t->arg[1], &n); n > 0; n--)
         power = product(ring, power, a);
     return power;
 }
 
-mpoly mpoly_of(struct ring *ring, term t)
+poly poly_of(struct ring *ring, term t)
 {
     static const char too_large;
     const void *known = table_get(&ring->polynomials, t, 0).pointer;
     if (known)
         return known == &too_large ? NULL : known;
-    mpoly p = new_polynomial(ring, t);
+    poly p = new_polynomial(ring, t);
     if (p || ring->search->fuel >= 0)
         table_put(&ring->polynomials, t, 0,
                   (union table_value){.pointer = p ? (const void *)p : &too_large});
     return p;
 }
 
-mpoly margin_polynomial(struct ring *ring, term comparison)
+poly margin_polynomial(struct ring *ring, term comparison)
 {
-    return mpoly_of(ring, term_minus(ring->search->terms, comparison->arg[1], comparison->arg[0]));
+    return poly_of(ring, term_minus(ring->search->terms, comparison->arg[1], comparison->arg[0]));
 }
 
 /* The monomials from `first` to before `end`, whose powers of the unknowns before x are equal and
  * left out. They come in falling powers of x. */
-static term horner(struct ring *ring, mpoly p, const term *values, size_t x, slong first, slong end)
+static term horner(struct ring *ring, poly p, const term *values, size_t x, slong first, slong end)
 {
     struct terms *terms = ring->search->terms;
     if (x == ring->unknowns.count) {
@@ -204,19 +204,19 @@ static term horner(struct ring *ring, mpoly p, const term *values, size_t x, slo
     return total;
 }
 
-term mpoly_at(struct ring *ring, mpoly p, const term *values)
+term poly_at(struct ring *ring, poly p, const term *values)
 {
     spend(ring->search, length_of(p));
     return p->zpoly->length ? horner(ring, p, values, 0, 0, p->zpoly->length)
                             : ring->search->terms->zero;
 }
 
-term mpoly_term(struct ring *ring, mpoly p)
+term poly_term(struct ring *ring, poly p)
 {
-    return mpoly_at(ring, p, ring->unknowns.items);
+    return poly_at(ring, p, ring->unknowns.items);
 }
 
-uint64_t mpoly_unknowns(const struct ring *ring, mpoly p)
+uint64_t poly_unknowns(const struct ring *ring, poly p)
 {
     int used[RING_UNKNOWNS];
     fmpq_mpoly_used_vars(used, p, ring->context);
@@ -226,61 +226,61 @@ uint64_t mpoly_unknowns(const struct ring *ring, mpoly p)
     return unknowns;
 }
 
-long mpoly_degree(const struct ring *ring, mpoly p, size_t x)
+long poly_degree(const struct ring *ring, poly p, size_t x)
 {
     return fmpq_mpoly_degree_si(p, (slong)x, ring->context);
 }
 
-mpoly mpoly_coefficient(struct ring *ring, mpoly p, size_t x, long degree)
+poly poly_coefficient(struct ring *ring, poly p, size_t x, long degree)
 {
-    fmpq_mpoly_struct *c = mpoly_new(ring);
+    fmpq_mpoly_struct *c = poly_new(ring);
     fmpq_mpoly_get_coeff_vars_ui(c, p, &(slong){(slong)x}, &(ulong){(ulong)degree}, 1,
                                  ring->context);
     return c;
 }
 
-mpoly mpoly_leading(struct ring *ring, mpoly p, size_t x)
+poly poly_leading(struct ring *ring, poly p, size_t x)
 {
-    return mpoly_coefficient(ring, p, x, mpoly_degree(ring, p, x));
+    return poly_coefficient(ring, p, x, poly_degree(ring, p, x));
 }
 
-mpoly mpoly_reductum(struct ring *ring, mpoly p, size_t x)
+poly poly_reductum(struct ring *ring, poly p, size_t x)
 {
-    fmpq_mpoly_struct *rest = mpoly_new(ring);
-    fmpq_mpoly_mul(rest, mpoly_leading(ring, p, x),
-                   unknown_power(ring, x, mpoly_degree(ring, p, x)), ring->context);
+    fmpq_mpoly_struct *rest = poly_new(ring);
+    fmpq_mpoly_mul(rest, poly_leading(ring, p, x), unknown_power(ring, x, poly_degree(ring, p, x)),
+                   ring->context);
     fmpq_mpoly_sub(rest, p, rest, ring->context);
     return rest;
 }
 
-mpoly mpoly_derivative(struct ring *ring, mpoly p, size_t x)
+poly poly_derivative(struct ring *ring, poly p, size_t x)
 {
-    fmpq_mpoly_struct *slope = mpoly_new(ring);
+    fmpq_mpoly_struct *slope = poly_new(ring);
     fmpq_mpoly_derivative(slope, p, (slong)x, ring->context);
     return slope;
 }
 
-mpoly mpoly_negated(struct ring *ring, mpoly p)
+poly poly_negated(struct ring *ring, poly p)
 {
-    fmpq_mpoly_struct *negated = mpoly_new(ring);
+    fmpq_mpoly_struct *negated = poly_new(ring);
     fmpq_mpoly_neg(negated, p, ring->context);
     return negated;
 }
 
-struct pseudo_division mpoly_divide(struct ring *ring, mpoly g, mpoly f, size_t x)
+struct pseudo_division poly_divide(struct ring *ring, poly g, poly f, size_t x)
 {
-    struct pseudo_division d = {mpoly_new(ring), g, 0};
-    long degree = mpoly_degree(ring, f, x);
-    mpoly lead = mpoly_leading(ring, f, x);
-    for (long excess; (excess = mpoly_degree(ring, d.remainder, x) - degree) >= 0;) {
-        mpoly top = mpoly_leading(ring, d.remainder, x);
-        fmpq_mpoly_struct *ratio = mpoly_new(ring);
+    struct pseudo_division d = {poly_new(ring), g, 0};
+    long degree = poly_degree(ring, f, x);
+    poly lead = poly_leading(ring, f, x);
+    for (long excess; (excess = poly_degree(ring, d.remainder, x) - degree) >= 0;) {
+        poly top = poly_leading(ring, d.remainder, x);
+        fmpq_mpoly_struct *ratio = poly_new(ring);
         if (fmpq_mpoly_divides(ratio, top, lead, ring->context))
             top = ratio;
         else
             d = (struct pseudo_division){product(ring, lead, d.quotient),
                                          product(ring, lead, d.remainder), d.power + 1};
-        mpoly step = product(ring, top, unknown_power(ring, x, excess));
+        poly step = product(ring, top, unknown_power(ring, x, excess));
         d.quotient = sum(ring, d.quotient, step, false);
         d.remainder = sum(ring, d.remainder, product(ring, step, f), true);
         if (!d.quotient || !d.remainder)
@@ -291,11 +291,11 @@ struct pseudo_division mpoly_divide(struct ring *ring, mpoly g, mpoly f, size_t 
 
 /* p is made primitive, or monic if it is a bound on an unknown. Multiplies `scale` by what it was
  * divided by. */
-static const struct irreducible *intern(struct ring *ring, mpoly factor, fmpq_t scale)
+static const struct irreducible *intern(struct ring *ring, poly factor, fmpq_t scale)
 {
     struct terms *terms = ring->search->terms;
-    fmpq_mpoly_struct *p = mpoly_new(ring);
-    uint64_t unknowns = mpoly_unknowns(ring, factor);
+    fmpq_mpoly_struct *p = poly_new(ring);
+    uint64_t unknowns = poly_unknowns(ring, factor);
     bool is_bound =
         !(unknowns & (unknowns - 1)) && fmpq_mpoly_total_degree_si(factor, ring->context) == 1;
     if (is_bound)
@@ -303,7 +303,7 @@ static const struct irreducible *intern(struct ring *ring, mpoly factor, fmpq_t 
     else
         fmpq_set(scale, factor->content);
     fmpq_mpoly_scalar_div_fmpq(p, factor, scale, ring->context);
-    term t = mpoly_term(ring, p);
+    term t = poly_term(ring, p);
     const struct irreducible *known = table_get(&ring->irreducibles, t, 0).pointer;
     if (known)
         return known;
@@ -315,7 +315,7 @@ static const struct irreducible *intern(struct ring *ring, mpoly factor, fmpq_t 
     return f;
 }
 
-const struct factorisation *mpoly_factor(struct ring *ring, mpoly p)
+const struct factorisation *poly_factor(struct ring *ring, poly p)
 {
     struct terms *terms = ring->search->terms;
     if (!p || !spend(ring->search, 4 + length_of(p) * (1 + length_of(p) / 24) * words_of(p)))
@@ -346,22 +346,21 @@ const struct factorisation *margin_factors(struct ring *ring, term comparison)
     term margin = term_minus(ring->search->terms, comparison->arg[1], comparison->arg[0]);
     const struct factorisation *known = table_get(&ring->factorisations, margin, 0).pointer;
     if (!known) {
-        known = mpoly_factor(ring, mpoly_of(ring, margin));
+        known = poly_factor(ring, poly_of(ring, margin));
         table_put(&ring->factorisations, margin, 0, (union table_value){.pointer = known});
     }
     return known;
 }
 
 /* FLINT cannot be interrupted, so the work is foreseen from a bound on the result's size. */
-static double resultant_fuel(const struct ring *ring, mpoly f, mpoly g, size_t x)
+static double resultant_fuel(const struct ring *ring, poly f, poly g, size_t x)
 {
-    double m = (double)mpoly_degree(ring, f, x);
-    double n = (double)mpoly_degree(ring, g, x);
+    double m = (double)poly_degree(ring, f, x);
+    double n = (double)poly_degree(ring, g, x);
     double dense = 1;
     for (size_t y = 0; y < ring->unknowns.count; y++)
         if (y != x)
-            dense *=
-                1 + n * (double)mpoly_degree(ring, f, y) + m * (double)mpoly_degree(ring, g, y);
+            dense *= 1 + n * (double)poly_degree(ring, f, y) + m * (double)poly_degree(ring, g, y);
     double size = fmin(dense, pow(length_of(f), n) * pow(length_of(g), m));
     double words = (n * words_of(f) + m * words_of(g)) / 2;
     return 10 + m * n * pow(size, 1.5) * words / 800;
@@ -381,10 +380,10 @@ const struct factorisation *resultant_factors(struct ring *ring, const struct ir
         note_shortage(ring->search, SHORT_OF_FUEL);
         return NULL;
     }
-    fmpq_mpoly_struct *r = mpoly_new(ring);
+    fmpq_mpoly_struct *r = poly_new(ring);
     bool found = f == g ? fmpq_mpoly_discriminant(r, f->p, (slong)x, ring->context)
                         : fmpq_mpoly_resultant(r, f->p, g->p, (slong)x, ring->context);
-    known = found ? mpoly_factor(ring, r) : NULL;
+    known = found ? poly_factor(ring, r) : NULL;
     table_put(&ring->resultants, f, tag, (union table_value){.pointer = known});
     return known;
 }

@@ -5,11 +5,13 @@
 #include "search/logic/conjuncts.h"
 
 #include <flint/fmpq_mpoly.h>
+#include <flint/fmpz.h>
+#include <flint/fmpz_mpoly.h>
 
 enum { RING_UNKNOWNS = 64 };
 
 /* Never changes, and lasts as long as its ring. */
-typedef const fmpq_mpoly_struct *mpoly;
+typedef const fmpq_mpoly_struct *poly;
 
 struct ring {
     struct search *search;
@@ -22,7 +24,7 @@ struct ring {
 
 /* Multiples of one another are one pointer. */
 struct irreducible {
-    mpoly p;
+    poly p;
     term left, right; /* p is left - right, so that a bound on a variable is written as one */
     uint64_t unknowns;
 };
@@ -50,33 +52,33 @@ bool collect_unknowns(struct arena *arena, struct term_list *unknowns, term p);
 struct ring *ring_create(struct search *search, struct arena *arena, struct term_list unknowns);
 
 /* Zero, for the caller to set. */
-fmpq_mpoly_struct *mpoly_new(struct ring *ring);
+fmpq_mpoly_struct *poly_new(struct ring *ring);
 /* NULL if t is too large, or has an unknown that the ring lacks. */
-mpoly mpoly_of(struct ring *ring, term t);
+poly poly_of(struct ring *ring, term t);
 /* b - a, for a comparison of a with b. */
-mpoly margin_polynomial(struct ring *ring, term comparison);
+poly margin_polynomial(struct ring *ring, term comparison);
 /* In Horner's form, with `values` for the unknowns. */
-term mpoly_at(struct ring *ring, mpoly p, const term *values);
-term mpoly_term(struct ring *ring, mpoly p);
-uint64_t mpoly_unknowns(const struct ring *ring, mpoly p);
+term poly_at(struct ring *ring, poly p, const term *values);
+term poly_term(struct ring *ring, poly p);
+uint64_t poly_unknowns(const struct ring *ring, poly p);
 /* -1 for zero. */
-long mpoly_degree(const struct ring *ring, mpoly p, size_t x);
-mpoly mpoly_coefficient(struct ring *ring, mpoly p, size_t x, long degree);
-mpoly mpoly_leading(struct ring *ring, mpoly p, size_t x);
+long poly_degree(const struct ring *ring, poly p, size_t x);
+poly poly_coefficient(struct ring *ring, poly p, size_t x, long degree);
+poly poly_leading(struct ring *ring, poly p, size_t x);
 /* p without its highest power of x. */
-mpoly mpoly_reductum(struct ring *ring, mpoly p, size_t x);
-mpoly mpoly_derivative(struct ring *ring, mpoly p, size_t x);
-mpoly mpoly_negated(struct ring *ring, mpoly p);
+poly poly_reductum(struct ring *ring, poly p, size_t x);
+poly poly_derivative(struct ring *ring, poly p, size_t x);
+poly poly_negated(struct ring *ring, poly p);
 
 /* With c the leading coefficient of f in x, c^power g = quotient f + remainder. */
 struct pseudo_division {
-    mpoly quotient, remainder; /* NULL if the fuel ran out */
+    poly quotient, remainder; /* NULL if the fuel ran out */
     long power;
 };
-struct pseudo_division mpoly_divide(struct ring *ring, mpoly g, mpoly f, size_t x);
+struct pseudo_division poly_divide(struct ring *ring, poly g, poly f, size_t x);
 
 /* These give NULL if the fuel runs out, or for a NULL polynomial. */
-const struct factorisation *mpoly_factor(struct ring *ring, mpoly p);
+const struct factorisation *poly_factor(struct ring *ring, poly p);
 /* Of b - a, for a comparison of a with b. */
 const struct factorisation *margin_factors(struct ring *ring, term comparison);
 /* The discriminant if f is g. */
