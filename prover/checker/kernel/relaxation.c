@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { POLL_EVERY = 64 };
+
 struct quantity {
     double ends[2];
     slot range, coefficient; /* the latter in the sum at hand */
@@ -26,7 +28,7 @@ struct refutation {
     struct quantity *quantities;
     struct change *changes;
     uint32_t *summed; /* the quantities that are in the sum */
-    size_t change_count, most_changes, summed_count;
+    size_t change_count, most_changes, summed_count, nodes;
     slot total, weight, a, b, c, d; /* the sum lies in `total`; the others are for working */
 };
 
@@ -136,8 +138,9 @@ static bool add_relation(struct refutation *r, const struct tree_node *node)
 
 static bool next_node(struct refutation *r, struct tree_node *node)
 {
-    return (!terms_stopped(r->step->terms) && tree_next(r->step->tree, node)) ||
-           refuse(r->step, "the tree is cut short or malformed");
+    if (++r->nodes % POLL_EVERY == 0 && terms_stopped(r->step->terms))
+        return false;
+    return tree_next(r->step->tree, node) || refuse(r->step, "the tree is cut short or malformed");
 }
 
 /* Adds up the relations from `node` to the next `e`. Then takes each quantity of the sum over to

@@ -76,6 +76,9 @@ static bool separate(struct separation *s, struct search *search, struct region 
     s->parts.count = count;
     if (count < 2 || s->owners.count < FEWEST_VARIABLES)
         return false;
+    for (size_t i = 0; i < count; i++)
+        if (2 * linked_variables(search, region, s->parts.items[i]).count > s->owners.count)
+            return false;
     s->least = ARENA_NEW(search->arena, double, count);
     for (size_t i = 0; i < count; i++) {
         bool settled = false;

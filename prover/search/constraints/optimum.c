@@ -118,7 +118,8 @@ bool bound_under_constraints(struct search *search, struct region *region, term 
                              term tolerance, struct proved_bounds *bounds)
 {
     struct terms *terms = search->terms;
-    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS))
+    if (extremum->variables || (extremum->arg[0]->kinds & HEAD_KINDS) ||
+        (range_where(extremum->arg[0])->arg[0]->kinds & TERM_BIT(TERM_OR)))
         return false;
     struct optimum o = {search, open_ranges(search, region, extremum->arg[0]),
                         .maximum = extremum->kind == TERM_SUP};

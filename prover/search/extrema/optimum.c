@@ -190,8 +190,8 @@ struct proved_bounds bound_extremum(struct search *search, struct region *region
     precision = precision < BASE_PRECISION ? BASE_PRECISION : precision;
     const struct pin *start = NULL;
     if (linked_variables(search, region, extremum).count ||
-        bound_by_alternatives(search, region, extremum, tolerance, &bounds) ||
         bound_under_constraints(search, region, extremum, tolerance, &bounds) ||
+        bound_by_alternatives(search, region, extremum, tolerance, &bounds) ||
         !open_optimum(search, region, extremum, &o))
         return bounds;
     for (unsigned turn = 0; !bounds.proof && turn < MOST_RESTARTS; turn++) {
