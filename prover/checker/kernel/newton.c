@@ -8,7 +8,8 @@
 #include "checker/term/build.h"
 #include "checker/term/substitute.h"
 
-enum { MOST_UNKNOWNS = 1000 };
+/* Arb's solver cannot be stopped, so there are fewer unknowns at a high precision. */
+enum { MOST_UNKNOWNS = 1000, MOST_BITS_IN_A_ROW = 1 << 17 };
 
 struct system {
     struct term_list unknowns, radii, residuals;
@@ -34,12 +35,13 @@ static term read_system(struct application *step, struct system *system)
     struct tape *tape = system->box->tape;
     term moving = terms->zero;
     term rest = step->goal.claim->arg[0];
+    long most = FLINT_MIN(MOST_UNKNOWNS, MOST_BITS_IN_A_ROW / system->machine->precision);
     while (rest->kind == TERM_RANGE) {
         term lo = rest->arg[0];
         term hi = rest->arg[1];
         term radius = DIV(SUB(hi, lo), NUMBER(2));
         if (rest->flags || lo->kind != TERM_NUMBER || literal_sign(radius) <= 0 ||
-            system->unknowns.count == MOST_UNKNOWNS)
+            system->unknowns.count == (size_t)most || terms_stopped(terms))
             return NULL;
         term x = inner_variable(terms, rest, moving);
         scene_narrow(system->box, x,
@@ -126,6 +128,9 @@ bool rule_newton(struct application *step)
     term moving = p->kind == TERM_EXISTS && !p->variables ? read_system(step, &system) : NULL;
     bool good = moving && is_smooth(&system, moving) && steps_stay_inside(step->terms, &system);
     arena_clear(&arena);
-    return good || refuse(step, moving ? "Newton's test fails"
-                                       : "the claim is not n equations in n unknowns on a box");
+    return good ||
+           refuse(step,
+                  moving
+                      ? "Newton's test fails"
+                      : "the claim is not n equations in n unknowns on a box, or n is too large");
 }

@@ -227,7 +227,7 @@ static bool refute_comparisons(struct application *step, struct arena *arena)
 {
     struct refutation r = {.step = step};
     lifting_init(&r.lifting, step->terms, step->fast, arena);
-    for (size_t i = 0; i < step->count; i++)
+    for (size_t i = 0; i < step->count && !terms_stopped(step->terms); i++)
         lifting_add(&r.lifting, step->arg[i]);
     size_t count = r.lifting.quantity_count;
     r.quantities = ARENA_NEW(arena, struct quantity, count);

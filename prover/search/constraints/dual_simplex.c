@@ -117,27 +117,27 @@ static void express(struct linear_program *program, const struct entry *entries,
 /* Returns the row that is most violated, or SIZE_MAX, and how far it is below its range. */
 static size_t worst_row(struct linear_program *program, double *shortfall)
 {
+    const double *point = program->point;
     size_t worst = SIZE_MAX;
-    double most = 0;
+    double most = 1e-14;
     for (size_t r = 0; r < program->row_count; r++) {
         const struct program_row *row = &program->rows[r];
-        if (row->in_basis)
-            continue;
         double sum = 0;
+        for (size_t i = 0; i < row->count; i++)
+            sum += row->entries[i].factor * point[row->entries[i].quantity];
+        double gap = greater(row->range.lo - sum, sum - row->range.hi);
+        if (gap * row->scale <= most || row->in_basis)
+            continue;
         double size = 0;
-        for (size_t i = 0; i < row->count; i++) {
-            double part = row->entries[i].factor * program->point[row->entries[i].quantity];
-            sum += part;
-            size += fabs(part);
-        }
-        double gap = span_clamp(row->range, sum) - sum;
-        if (fabs(gap) * row->scale > most && fabs(gap) > feasible * size + 1e-14 / row->scale) {
-            most = fabs(gap) * row->scale;
+        for (size_t i = 0; i < row->count; i++)
+            size += fabs(row->entries[i].factor * point[row->entries[i].quantity]);
+        if (gap > feasible * size) {
+            most = gap * row->scale;
             worst = r;
-            *shortfall = gap;
+            *shortfall = sum < row->range.lo ? gap : -gap;
         }
     }
-    program->fuel += 0.006 * (double)program->row_count;
+    program->fuel += 0.004 * (double)program->row_count;
     return worst;
 }
 

@@ -208,14 +208,26 @@ struct span model_tilted_image(struct model *model, const struct constraint *c, 
     return read_span(model, c->link->tilted);
 }
 
+static double elementary_function(const struct constraint *c, double x, double *slope)
+{
+    double p = c->exponent;
+    if (c->inverse == INVERSE_EXP)
+        return *slope = exp(x);
+    if (c->inverse == INVERSE_LOG) {
+        *slope = 1 / x;
+        return log(x);
+    }
+    double value = p == 2 ? x * x : p == -1 ? 1 / x : pow(x, p);
+    *slope = x != 0 ? p * value / x : p > 1 ? 0 : HUGE_VAL;
+    return value;
+}
+
 double model_function(struct model *model, const struct constraint *c, double x, double y,
                       double *slopes)
 {
-    if (c->exponent == 2) {
-        slopes[0] = 2 * x;
-        slopes[1] = 0;
-        return x * x;
-    }
+    slopes[1] = 0;
+    if (c->inverse != INVERSE_UNKNOWN && c->inverse != INVERSE_ABS)
+        return elementary_function(c, x, slopes);
     struct lifting *lifting = &model->lifting;
     machine_fill(lifting->machine, lifting->centre, x, x);
     if (c->y != c->x)
@@ -223,7 +235,6 @@ double model_function(struct model *model, const struct constraint *c, double x,
     run(model, c->at_point);
     double value = read_middle(model, c->link->value);
     slopes[0] = read_middle(model, c->link->derivative);
-    slopes[1] = 0;
     if (c->y != c->x) {
         double step = 1e-7 * greater(fabs(y), 1e-3);
         struct span moved =

@@ -127,10 +127,11 @@ static double narrow(struct spatial *spatial, struct box *box)
         if (box_is_empty(box) || terms_stopped(spatial->search->terms))
             break;
         bool gained = false;
-        if (spatial->visited == 1 && round == 0)
-            gained = search_locally(spatial, box, 1) | search_locally(spatial, box, 0);
-        else if (local_search_is_due(spatial))
+        bool first = spatial->visited == 1 && round == 0;
+        if (first || local_search_is_due(spatial))
             gained = search_locally(spatial, box, spatial->visited % 4 == 3 ? 0.5 : 0);
+        if (first && spatial->level > bound && !has_found_point(spatial))
+            gained |= search_locally(spatial, box, 1);
         if (has_found_point(spatial) || round == rounds)
             break;
         if (!gained)
