@@ -3,6 +3,7 @@
 #include "search/boxes/critical.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/engine/strategies.h"
 #include "search/integrals/bounds.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ static bool separate(struct separation *s, struct search *search, struct region 
 {
     *s = (struct separation){search, region, search->terms->zero, .owners.arena = search->arena};
     if (region->variable_count < FEWEST_VARIABLES || f->size > LONGEST_SUM ||
-        (f->kinds & HEAD_KINDS))
+        (f->kinds & HEAD_KINDS) || has_relations(region))
         return false;
     add_summands(s, search->terms->one, f);
     size_t count = 0;
