@@ -27,6 +27,9 @@ static bool has_zero_base(struct search *search, struct goal goal, term x, term 
         bool applies = t->function ? CALLS(t, XLOGX) : t->arg[1]->kind != TERM_NUMBER;
         term base =
             t->kind == TERM_BINOMIAL ? MUL(t->arg[1], SUB(t->arg[0], t->arg[1])) : t->arg[0];
+        /* Where an exponent vanishes, turning points run to the bounds. */
+        if (t->kind == TERM_POW && t->arg[1] == x && t->arg[0]->variables && end == terms->zero)
+            return true;
         if (applies && term_contains(base, x) &&
             normal_is_zero(region_algebra(goal.region), term_replace(terms, base, x, end)))
             return true;
