@@ -160,7 +160,8 @@ const struct proof *reduce_by_logarithms_of_products(struct reduction r, struct 
     if (sides[0] != r.search->terms->zero && is_product(sides[0]) && is_product(sides[1]))
         return by_function_of_sides(r, goal, sides[0], sides[1], RULE_LOGARITHMS);
     term parts[2];
-    if (!split_by_exponentials(algebra, p, parts))
+    if (!split_by_exponentials(algebra, p, parts) ||
+        (p.count > 2 && subterms(r.search, goal.claim, VARIABLES).count > 2))
         return NULL;
     bool first = seems_nonnegative(r, goal.region, parts[0]);
     return by_function_of_sides(
