@@ -73,6 +73,10 @@ static struct result cut_at(struct search *search, struct goal goal, term questi
 
 static struct result cut_through_point(const struct task *task)
 {
+    /* Far out in one variable, the point in another only follows the enclosures' rounding. */
+    if (task->point && task->point->next && is_infinite_point(task->point) &&
+        task->search->context.cuts >= MOST_CUTS / 2)
+        return NOT_APPLICABLE;
     term question = cut_through(task->search, task->goal, task->point);
     return question ? cut_at(task->search, task->goal, question) : NOT_APPLICABLE;
 }
@@ -208,11 +212,13 @@ static bool has_endless_floor(const struct task *task)
     return false;
 }
 
-/* Cases are taken apart first, since a reduction within each of them is costly. */
+/* Several cases are taken apart first, since a reduction within each of them is costly. */
 static bool suits_early_reduction(const struct task *task)
 {
     const struct region *region = task->goal.region;
-    bool has_cases = is_piecewise(task);
+    term claim = task->goal.claim;
+    bool has_cases = (claim->kinds & (TERM_BIT(TERM_FLOOR) | TERM_BIT(TERM_IF))) ||
+                     subterms(task->search, claim, PIECEWISE_KINDS).count > 1;
     for (size_t i = 0; i < region->fact_count; i++)
         has_cases |= region->facts[i]->kind == TERM_OR;
     return has_several_variables(task) && (task->search->effort || !has_cases);

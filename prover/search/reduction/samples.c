@@ -185,8 +185,8 @@ static double uniform(uint64_t *state)
     return (double)(*state >> 11) * 0x1p-53;
 }
 
-/* Half of the points lie near an end, or far out. */
-static double draw(uint64_t *state, double lo, double hi)
+/* Half of the points lie near an end, or far out: over `spread` powers of e. */
+static double draw(uint64_t *state, double lo, double hi, double spread)
 {
     double share = uniform(state);
     bool extreme = uniform(state) < 0.5;
@@ -195,7 +195,7 @@ static double draw(uint64_t *state, double lo, double hi)
         double offset = (hi - lo) * (extreme ? exp(-6 * share) : share);
         return from_above ? hi - offset : lo + offset;
     }
-    double offset = exp((!extreme ? 3 : uniform(state) < 0.7 ? 10 : 24) * (share - 0.5));
+    double offset = exp((extreme ? spread : 3) * (share - 0.5));
     if (!isfinite(lo) && !isfinite(hi))
         return from_above ? offset : -offset;
     double end = isfinite(lo) ? lo : hi;
@@ -204,7 +204,7 @@ static double draw(uint64_t *state, double lo, double hi)
 
 /* Draws the next variable, between those of its bounds that use only the earlier ones. */
 static void draw_variable(struct search *search, struct samples *samples,
-                          const struct region *region, uint64_t *state)
+                          const struct region *region, uint64_t *state, double spread)
 {
     term x = samples->variables[samples->variable_count];
     double ends[2][POINTS];
@@ -225,7 +225,7 @@ static void draw_variable(struct search *search, struct samples *samples,
     }
     struct column *column = &samples->columns[samples->variable_count++];
     for (size_t i = 0; i < POINTS; i++) {
-        double value = draw(state, ends[0][i], ends[1][i]);
+        double value = draw(state, ends[0][i], ends[1][i], spread);
         column->value[i] = x->integer ? round(value) : value;
     }
 }
@@ -238,18 +238,24 @@ static void mark_outside(struct search *search, const struct samples *samples, t
     if (!term_is_comparison(fact))
         return;
     struct column gap = column_of(search, samples, SUB(fact->arg[1], fact->arg[0]));
-    for (size_t i = 0; i < POINTS; i++) {
+    bool has_value = false;
+    for (size_t i = 0; i < POINTS; i++)
+        has_value |= isfinite(gap.value[i]);
+    for (size_t i = 0; i < POINTS && has_value; i++) {
         double value = gap.value[i];
-        outside[i] |= fact->kind == TERM_UNEQUAL ? value == 0
-                      : fact->kind == TERM_EQUAL ? fabs(value) > 32 * gap.error[i]
-                      : fact->kind == TERM_LESS  ? value <= 0
-                                                 : value < -gap.error[i];
+        outside[i] |= !isfinite(value)             ? !(value > 0)
+                      : fact->kind == TERM_UNEQUAL ? value == 0
+                      : fact->kind == TERM_EQUAL   ? fabs(value) > 32 * gap.error[i]
+                      : fact->kind == TERM_LESS    ? value <= 0
+                                                   : value < -gap.error[i];
     }
 }
 
 static const struct samples *draw_samples(struct search *search, struct arena *arena,
                                           const struct region *region, uint64_t state)
 {
+    /* Wider points find more counterexamples, but overflow too often to guide a proof. */
+    double spread = state % 2 ? 10 : 24;
     size_t width = region->variable_count;
     struct samples *kept = ARENA_NEW(arena, struct samples, 1);
     *kept = (struct samples){0, width, ARENA_NEW(arena, term, width),
@@ -260,7 +266,7 @@ static const struct samples *draw_samples(struct search *search, struct arena *a
     struct samples drawn = {POINTS, 0, kept->variables, ARENA_NEW(&scratch, struct column, width)};
     for (unsigned turn = 0; turn < MOST_DRAWS && kept->count < POINTS; turn++) {
         for (drawn.variable_count = 0; drawn.variable_count < width;)
-            draw_variable(search, &drawn, region, &state);
+            draw_variable(search, &drawn, region, &state, spread);
         bool outside[POINTS] = {0};
         for (size_t j = 0; j < region->fact_count; j++)
             mark_outside(search, &drawn, region->facts[j], outside);
