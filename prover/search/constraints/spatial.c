@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_QUANTITIES = 1500, ROUNDS = 2, FIRST_ROUNDS = 12, MOST_BYTES = 300 << 20 };
+enum { MOST_QUANTITIES = 1500, EARLY_BOXES = 8, FIRST_ROUNDS = 12, MOST_BYTES = 300 << 20 };
 
 /* Of all the work, with a best point and without. */
 static const double local_share = 0.2, first_local_share = 0.5;
@@ -113,7 +113,9 @@ static double narrow(struct spatial *spatial, struct box *box)
     struct model *model = &spatial->model;
     const struct deduction *news = spatial->visited ? box->last : NULL;
     double bound = -HUGE_VAL;
-    unsigned rounds = spatial->visited++ ? ROUNDS : FIRST_ROUNDS;
+    /* Tightening pays most on the first boxes. */
+    bool tightens = ++spatial->visited < EARLY_BOXES || spatial->visited % 3 == 0;
+    unsigned rounds = spatial->visited == 1 ? FIRST_ROUNDS : tightens;
     for (unsigned round = 0;; round++) {
         double before = extent(model, box);
         if (model->objective)
