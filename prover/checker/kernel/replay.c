@@ -233,7 +233,8 @@ static bool check_step(struct proof_walk *walk, struct proof_step *at)
     if (!rule_apply(at->rule, step))
         return false;
     if (step->fast && (step->tree->rest || at->rule == RULE_ENUMERATE) &&
-        (at->rule == RULE_DISCRETISE || step->arg[0] == term_integer(step->terms, BASE_PRECISION)))
+        (at->rule == RULE_DISCRETISE || at->rule == RULE_RELAXATION ||
+         step->arg[0] == term_integer(step->terms, BASE_PRECISION)))
         replay->finding->arithmetic = step->fast->name;
     if (at->rule == RULE_CITE && !note_citation(replay, step))
         return false;
