@@ -17,7 +17,7 @@ def candidates(ranged: Term, bound: Bound, coarse: bool, outer: bool) -> list[Nu
     _, integer, open_lo, open_hi, *ends, _ = ranged
     lo, hi = (end_of(end, {}, bound) for end in ends)
     far = 12 if integer else 4 if coarse else 300.5 if outer else 20
-    gap = 0.25 if coarse else 1e-6
+    gap = min(0.25, (hi - lo) / 8) if coarse else 1e-6
     first = -far if mp.isinf(lo) else lo + gap * open_lo
     last = max(lo, 0) + far if mp.isinf(hi) else hi - gap * open_hi
     if integer:
@@ -53,6 +53,8 @@ def holds(p: Term, bound: Bound, tolerance: float) -> bool:
         y = value(f, {}, (0, *bound))
         return min(ends) <= y <= max(ends) or any(close(y, end, tolerance) for end in ends)
     a, b = (value(side, {}, bound) for side in p[1:])
+    if p[0] == '<':
+        return bool(a < b)
     assert p[0] in ('=', '<=')
     near = close(a, b, tolerance) if a and b else abs(a - b) < tolerance
     return bool(near or p[0] == '<=' and a < b)
@@ -61,6 +63,7 @@ def holds(p: Term, bound: Bound, tolerance: float) -> bool:
 def counterexample(statement: str) -> Bound | None:
     p = term(statement)
     coarse = 'oo:' in statement.partition('sum(')[2] or 'integral' in statement
+    coarse |= 'erfinv(erf(' in statement  # far out, erf rounds to 1
     if is_arithmetical(p):  # where it converges quickly
         p, coarse = term(statement.replace(', oo):', ' + 4, oo):', 1)), True
     tolerance = 1e-7 if coarse else TOLERANCE

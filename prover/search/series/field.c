@@ -271,10 +271,14 @@ term ratio_term(struct field *field, struct ratio a)
     struct terms *terms = field->search->terms;
     struct irreducibles sides[] = {irreducibles_of(field, a.above),
                                    irreducibles_of(field, a.below)};
-    term products[] = {DIV(sides[0].constant, sides[1].constant), terms->one};
+    /* One divisor after another, so that each is shown to have a value by itself. */
+    term value = DIV(sides[0].constant, sides[1].constant);
     for (size_t side = 0; side < 2; side++)
-        for (size_t i = 0; i < sides[side].count; i++)
-            products[side] = MUL(products[side], POW(expanded_term(field, sides[side].factors[i]),
-                                                     NUMBER(sides[side].powers[i])));
-    return DIV(products[0], products[1]);
+        for (size_t i = 0; i < sides[side].count; i++) {
+            term factor = expanded_term(field, sides[side].factors[i]);
+            for (long times = 0; side && times < sides[side].powers[i]; times++)
+                value = DIV(value, factor);
+            value = side ? value : MUL(value, POW(factor, NUMBER(sides[side].powers[i])));
+        }
+    return value;
 }

@@ -1,6 +1,7 @@
 #include "search/series/gosper.h"
 
 #include "checker/exact/normal.h"
+#include "checker/exact/piecewise.h"
 
 #include <stdlib.h>
 
@@ -36,7 +37,9 @@ term generic_form(struct field *field, term t)
     struct algebra algebra = {terms,         &field->arena, generic_signs, field->region,
                               .bases = none, none,          none};
     spend(field->search, QUOTIENT_FUEL);
-    return normal_term(&algebra, t);
+    /* No branch is more generic than another. */
+    bool branches = t->kinds & PIECEWISE_KINDS & ~TERM_BIT(TERM_FLOOR);
+    return normal_term(branches ? region_algebra(field->region) : &algebra, t);
 }
 
 bool quotient_of(struct field *field, term a, term b, struct ratio *out)

@@ -263,9 +263,7 @@ static struct result by_zeta(const struct summand *s, term rest, term ratio, ter
     if (term_contains(c, s->k) || (!below && term_contains(simplified(region, DIV(bare, u)), u)))
         return NOT_APPLICABLE;
     term p = below ? power->arg[1] : NEG(power->arg[1]);
-    if (a->kind == TERM_NUMBER ? a->integer && a != terms->zero : false)
-        return by(s->search, s->goal, RULE_SHIFT, TERMS(s->sum, NEG(a), terms->one, s->k));
-    if (literal_sign(a) < 0)
+    if (literal_sign(a) < 0 || (literal_sign(a) > 0 && a->integer))
         return by(s->search, s->goal, RULE_SHIFT,
                   TERMS(s->sum, NEG(APPLY(FLOOR, a)), terms->one, s->k));
     struct combination sum = {0};
@@ -279,7 +277,6 @@ static struct result by_zeta(const struct summand *s, term rest, term ratio, ter
 struct result sum_by_known_series(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
-    struct terms *terms = s.terms;
     term ratio = NULL;
     term rest = without_geometric_factor(&s, &ratio);
     struct result result = NOT_APPLICABLE;
@@ -291,16 +288,26 @@ struct result sum_by_known_series(const struct task *task)
         return (s.f->kinds & TERM_BIT(TERM_BINOMIAL)) || (s.f->functions & FUNCTION_BIT(GAMMA))
                    ? by_binomial_theorem(&s)
                    : result;
-    struct term_list powers = subterms(s.search, rest, TERM_BIT(TERM_POW));
-    for (size_t i = 0; APPLY(ABS, ratio) == terms->one && i < powers.count &&
-                       result.kind == RESULT_NOT_APPLICABLE;
-         i++)
-        result = by_zeta(&s, rest, ratio, powers.items[i]);
     for (long turn = 0; is_hypergeometric(rest, s.k) && turn <= 2 * LONGEST_SHIFT; turn++)
         for (size_t i = 0; i < sizeof families / sizeof *families &&
                            result.kind == RESULT_NOT_APPLICABLE && spend(s.search, 0);
              i++)
             result =
                 by_family(&s, &families[i], rest, ratio, turn % 2 ? (turn + 1) / 2 : -turn / 2);
+    return result;
+}
+
+struct result sum_by_zeta(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term ratio = NULL;
+    term rest = without_geometric_factor(&s, &ratio);
+    struct result result = NOT_APPLICABLE;
+    if (!rest || APPLY(ABS, ratio) != terms->one || s.lo->kind != TERM_NUMBER)
+        return result;
+    struct term_list powers = subterms(s.search, rest, TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < powers.count && result.kind == RESULT_NOT_APPLICABLE; i++)
+        result = by_zeta(&s, rest, ratio, powers.items[i]);
     return result;
 }

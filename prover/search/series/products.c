@@ -5,7 +5,7 @@
 #include "search/engine/strategies.h"
 
 /* The goal with `value` for the product, where that equals `power`, the exponential. */
-static struct result with_value(const struct summand *s, term power, term value)
+static struct result with_value(const struct summand *s, term power, term value, prover *how)
 {
     struct terms *terms = s->terms;
     term both = term_between(terms, 0, value, s->sum, value);
@@ -21,7 +21,7 @@ static struct result with_value(const struct summand *s, term power, term value)
                                            : prove_identity(s->search, bounds.goal));
     return script_have(&script, both, shown) &&
                    script_step(&script, prove_natural, RULE_REWRITE, TERMS(s->sum, value))
-               ? script_finish(&script, prove)
+               ? script_finish(&script, how)
                : NOT_APPLICABLE;
 }
 
@@ -39,8 +39,25 @@ struct result product_by_value(const struct task *task)
     struct terms *terms = s.terms;
     term sum = logarithms_of(&s);
     term value = sum ? likely_value(s.search, s.goal.region, sum) : NULL;
-    return value ? with_value(&s, CALL(EXP, sum), simplified(s.goal.region, CALL(EXP, value)))
-                 : NOT_APPLICABLE;
+    return value
+               ? with_value(&s, CALL(EXP, sum), simplified(s.goal.region, CALL(EXP, value)), prove)
+               : NOT_APPLICABLE;
+}
+
+/* The bounds on a sum need a claim that is linear in it. */
+static struct result prove_without_exponential(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    if (goal.claim->kind != TERM_LESS && goal.claim->kind != TERM_AT_MOST)
+        return prove(search, goal);
+    term sides[] = {CALL(LOG, goal.claim->arg[0]), CALL(LOG, goal.claim->arg[1])};
+    term margin = simplified(goal.region, SUB(sides[1], sides[0]));
+    struct script first = script;
+    if (!script_step(&script, guess, RULE_LOGARITHMS, NO_TERMS) ||
+        !script_step(&script, guess, RULE_ALGEBRA, TERMS(margin)))
+        script = first;
+    return script_finish(&script, prove);
 }
 
 struct result product_by_logarithms(const struct task *task)
@@ -48,5 +65,6 @@ struct result product_by_logarithms(const struct task *task)
     struct summand s = summand_of(task->search, task->goal, task->head);
     struct terms *terms = s.terms;
     term sum = logarithms_of(&s);
-    return sum ? with_value(&s, CALL(EXP, sum), CALL(EXP, sum)) : NOT_APPLICABLE;
+    return sum ? with_value(&s, CALL(EXP, sum), CALL(EXP, sum), prove_without_exponential)
+               : NOT_APPLICABLE;
 }

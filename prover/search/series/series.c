@@ -94,6 +94,25 @@ static bool is_exact_infinite_series(const struct task *task)
     return task->head->arg[0]->arg[1]->kind == TERM_INFINITY && wants_exact_value(task);
 }
 
+static bool is_claimed_series(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_EQUAL && is_exact_infinite_series(task);
+}
+
+static bool is_bounded_series(const struct task *task)
+{
+    return task->goal.claim->kind != TERM_EQUAL && is_exact_infinite_series(task);
+}
+
+/* Nor does it serve several parameters. */
+static bool prefers_termwise_bound(const struct task *task)
+{
+    return has_singular_parameter(task) ||
+           (is_bounded_in_parameters(task) && is_bounded_series(task) &&
+            lacks_plain_closed_form(task) &&
+            subterms(task->search, task->head, VARIABLES).count > 1);
+}
+
 /* The general methods take a plain closed form, but not through the cases of its parameters. */
 static bool needs_plan(const struct task *task)
 {
@@ -116,12 +135,14 @@ static const struct strategy early_strategies[] = {
     {"new index", wants_exact_value, 0, .run_on = sum_by_new_index, .refunded = true},
     {"partial fractions", is_exact_series, 0, .run_on = sum_by_partial_fractions, .refunded = true},
     {"known series", may_be_known_series, 0, .run_on = sum_by_known_series, .refunded = true},
+    {"zeta function", is_claimed_series, 0, .run_on = sum_by_zeta, .refunded = true},
     {"Fourier series", is_exact_infinite_series, 0, .run_on = sum_by_fourier_series,
      .refunded = true},
     {"summation", needs_plan, 0, .run_on = sum_by_early_plan, .refunded = true},
     {"recurrence", is_finite_identity, 0, .run_on = sum_by_recurrence, .refunded = true},
     {"Chernoff's bound", is_bounded_in_parameters, 0, .run_on = sum_by_chernoff, .refunded = true},
-    {"termwise bound", has_singular_parameter, 0, .run_on = sum_by_envelope, .refunded = true},
+    {"termwise bound", prefers_termwise_bound, 0, .run_on = sum_by_envelope, .refunded = true},
+    {"zeta function", is_bounded_series, 0, .run_on = sum_by_zeta, .refunded = true},
     {0},
 };
 

@@ -59,6 +59,7 @@ struct result product_by_logarithms(const struct task *task);
 struct result sum_by_recurrence(const struct task *task);
 struct result sum_by_fourier_series(const struct task *task);
 struct result sum_by_known_series(const struct task *task);
+struct result sum_by_zeta(const struct task *task);
 struct result sum_by_envelope(const struct task *task);
 struct result sum_by_chernoff(const struct task *task);
 

@@ -9,6 +9,8 @@
 #include "search/integrals/closed_form.h"
 #include "search/sequences/sequences.h"
 
+#include <string.h>
+
 enum { VALUE_FUEL = 200000 };
 
 static struct result without_end(const struct summand *s, bool upper)
@@ -57,15 +59,12 @@ static struct result by_signs_of_divisors(const struct summand *s, term t)
     struct terms *terms = s->terms;
     struct term_list found = subterms(s->search, t, TERM_BIT(TERM_DIV));
     struct result result = NOT_APPLICABLE;
-    for (size_t i = 0; i < found.count; i++)
-        for (term rest = found.items[i]->arg[1]; rest && result.kind == RESULT_NOT_APPLICABLE;
-             rest = rest->kind == TERM_MUL ? rest->arg[0] : NULL) {
-            term factor = rest->kind == TERM_MUL ? rest->arg[1] : rest;
-            factor = factor->kind == TERM_POW ? factor->arg[0] : factor;
-            if (factor->variables && !term_contains(factor, s->k) &&
-                !holds_for(s, UNEQUAL(factor, terms->zero)))
-                result = by_sign_of(s->search, s->goal, factor, true, prove);
-        }
+    for (size_t i = 0; i < found.count && result.kind == RESULT_NOT_APPLICABLE; i++) {
+        term divisor = found.items[i]->arg[1];
+        if (divisor->variables && !term_contains(divisor, s->k) &&
+            !holds_for(s, UNEQUAL(divisor, terms->zero)))
+            result = by_sign_of(s->search, s->goal, divisor, true, prove);
+    }
     return result;
 }
 
@@ -166,9 +165,10 @@ static struct result by_summation(const struct task *task, bool elementary)
         return term_contains(s.f, s.terms->zero) ? by_signs_of_bases(&s) : NOT_APPLICABLE;
     }
     uint64_t added = plan.primitive->functions & ~s.f->functions;
-    return elementary && (added & (FUNCTION_BIT(POLYGAMMA) | FUNCTION_BIT(GAMMA)))
-               ? NOT_APPLICABLE
-               : by_plan(&s, &plan);
+    bool special = added & (FUNCTION_BIT(POLYGAMMA) | FUNCTION_BIT(GAMMA));
+    for (size_t i = 0; i < plan.count; i++)
+        special |= strstr(plan.series[i].row, "gamma") != NULL;
+    return elementary && special ? NOT_APPLICABLE : by_plan(&s, &plan);
 }
 
 /* For an inequality, bounds on the terms do better than new special functions. */
@@ -233,10 +233,26 @@ term likely_value(struct search *search, struct region *region, term sum)
     return value;
 }
 
+/* A parameter of either sign that t raises to one of its own indices, or NULL. The value of t
+ * differs from case to case. */
+static term unsigned_base(const struct summand *s, term t)
+{
+    term base = t->kind == TERM_POW && t->arg[1]->loose ? t->arg[0] : NULL;
+    unsigned signs =
+        base && !base->loose && !term_contains(base, s->k) ? region_signs(s->goal.region, base) : 0;
+    base = signs & (signs - 1) ? base : NULL;
+    for (unsigned i = 0; !base && i < t->arity && (t->kinds & TERM_BIT(TERM_POW)); i++)
+        base = unsigned_base(s, t->arg[i]);
+    return base;
+}
+
 struct result sum_with_inner_sum(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
     term inner = inner_sum(&s);
+    term base = inner && s.goal.claim->kind == TERM_EQUAL ? unsigned_base(&s, inner) : NULL;
+    if (base)
+        return by_sign_of(s.search, s.goal, base, true, prove);
     term value = inner ? likely_value(s.search, s.inside, inner) : NULL;
     return value ? by(s.search, s.goal, RULE_INSIDE,
                       TERMS(s.sum, s.k, term_replace(s.terms, s.f, inner, value)))
