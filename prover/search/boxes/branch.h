@@ -35,6 +35,8 @@ void branching_run(struct search *search, struct branching *branching);
 /* The step for a finished tree, whose claim this goal's must follow from. */
 struct result branching_proof(struct search *search, const struct branching *branching,
                               struct goal goal);
+/* Those three in turn, with so much fuel. A failure says nothing of the goal. */
+struct result prove_on_boxes(struct search *search, struct goal goal, double fuel);
 /* The point as exact terms: an end, or the simplest constant, within `radius` times each axis's
  * scale. */
 const struct pin *branching_point(struct search *search, const struct branching *branching,

@@ -111,3 +111,14 @@ const struct pin *branching_point(struct search *search, const struct branching 
     }
     return point;
 }
+
+struct result prove_on_boxes(struct search *search, struct goal goal, double fuel)
+{
+    struct branching branching;
+    if (!branching_init(search, &branching, goal, BASE_PRECISION))
+        return inconclusive(prove_natural(search, goal));
+    branching.budget = fuel;
+    branching_run(search, &branching);
+    return branching.end == BRANCH_PROVED ? branching_proof(search, &branching, goal)
+                                          : NOT_APPLICABLE;
+}

@@ -48,17 +48,6 @@ static struct goal without_fact(struct goal goal, term fact)
     return goal;
 }
 
-static struct result prove_on_boxes(struct search *search, struct goal goal, double fuel)
-{
-    struct branching branching;
-    if (!branching_init(search, &branching, goal, BASE_PRECISION))
-        return inconclusive(prove_natural(search, goal));
-    branching.budget = fuel;
-    branching_run(search, &branching);
-    return branching.end == BRANCH_PROVED ? branching_proof(search, &branching, goal)
-                                          : NOT_APPLICABLE;
-}
-
 struct result prove_after_elimination(struct search *search, struct goal goal, double fuel)
 {
     struct terms *terms = search->terms;
