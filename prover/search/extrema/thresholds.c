@@ -8,9 +8,11 @@
 #include "search/engine/strategies.h"
 #include "search/extrema/roots.h"
 #include "search/parametric/parametric.h"
+#include "search/steps/steps.h"
 
 #include <math.h>
 
+enum { FIRST_SCAN = 300 };
 enum { PROBES = 64, FARTHEST_DOUBLING = 60, MOST_RESTARTS = 8, FINEST_IN_BOXES = -44 };
 
 struct threshold {
@@ -47,6 +49,22 @@ static term first_integer(const struct threshold *t, term known)
     return known;
 }
 
+/* A condition on primes or divisors holds here and there, so each of the first integers is tried.
+ */
+static term first_in_turn(const struct threshold *t)
+{
+    struct terms *terms = t->search->terms;
+    if (t->lo->kind != TERM_NUMBER || !(t->condition->functions & ARITHMETICAL_BITS) ||
+        (t->condition->kinds & TOTAL_KINDS))
+        return NULL;
+    term n = NEG(APPLY(FLOOR, NEG(t->lo)));
+    for (long left = (long)FIRST_SCAN << (2 * t->search->effort);
+         left-- && LESS(t->hi, n) != terms->truth && spend(t->search, 0); n = ADD(n, terms->one))
+        if (holds_at(t, n))
+            return n;
+    return NULL;
+}
+
 static struct result prove_attained(const struct threshold *t, term lo, term hi, term near)
 {
     struct search *search = t->search;
@@ -60,7 +78,8 @@ static struct proved_bounds bound_least(const struct threshold *t)
     struct search *search = t->search;
     struct terms *terms = search->terms;
     struct result result = NOT_APPLICABLE;
-    term n = first_integer(t, NULL);
+    term n = first_in_turn(t);
+    n = n ? n : first_integer(t, NULL);
     for (unsigned turn = 0;
          n && turn < MOST_RESTARTS && !(result = prove_attained(t, n, n, n)).proof; turn++) {
         /* The condition is not monotone, and the failed proof has met a smaller integer. */

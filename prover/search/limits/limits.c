@@ -7,6 +7,7 @@
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
+#include "search/spectra/moduli.h"
 
 enum { SERIES_FUEL = 300, MOST_CASES = 6, MOST_FORMS = 8, FAR_OCTAVE = 6 };
 enum { PLAIN_PATH, EXPONENTIAL_PATH, DOUBLY_EXPONENTIAL_PATH, EVEN_AND_ODD_PATHS };
@@ -188,12 +189,19 @@ struct result prove_equal(struct search *search, struct goal goal)
     return result.proof ? result : prove(search, goal);
 }
 
-struct result by_equal_operand(const struct task *task, term v, term g)
+static struct result by_equal_operand_where(const struct task *task, term v, term g, term condition)
 {
     struct search *search = task->search;
-    struct draft draft = draft_step(search, task->goal, RULE_SQUEEZE,
-                                    TERMS(task->head, v, neighbourhood(task, v), g, g));
+    struct terms *terms = search->terms;
+    struct draft draft =
+        draft_step(search, task->goal, RULE_SQUEEZE,
+                   TERMS(task->head, v, AND(neighbourhood(task, v), condition), g, g));
     return finish(search, &draft, prove_equal);
+}
+
+struct result by_equal_operand(const struct task *task, term v, term g)
+{
+    return by_equal_operand_where(task, v, g, task->search->terms->truth);
 }
 
 static bool has_totals(const struct task *task)
@@ -282,6 +290,52 @@ static struct result without_powers_of_zero(const struct task *task)
             return by_equal_operand(task, v, g);
         }
     return NOT_APPLICABLE;
+}
+
+/* The normal form leaves a power alone unless it sees that the base is positive, and a base that
+ * tends to 0 may need a series for that. */
+static struct result with_exponentials(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    term v = limit_variable(task);
+    term f = operand_at(terms, task->head, v);
+    term g = f;
+    term condition = terms->truth;
+    struct term_list powers = subterms(search, f, TERM_BIT(TERM_POW));
+    for (size_t i = powers.count; i-- > 0;) {
+        term base = powers.items[i]->arg[0];
+        term exponent = powers.items[i]->arg[1];
+        term positive = LESS(terms->zero, base);
+        if (exponent->kind == TERM_NUMBER || !term_contains(base, v) ||
+            is_positive(region_near(task, v), base) ||
+            limit_value(search, task->goal.region,
+                        limit_like(terms, task->head, v, IF(positive, terms->one, terms->zero))) !=
+                terms->one)
+            continue;
+        condition = AND(positive, condition);
+        g = term_replace(terms, g, powers.items[i], CALL(EXP, MUL(exponent, CALL(LOG, base))));
+    }
+    return g == f ? NOT_APPLICABLE : by_equal_operand_where(task, v, g, condition);
+}
+
+static bool has_quotients_with_parameters(const struct task *task)
+{
+    term f = body_of(task->head);
+    return task->head->variables && (f->kinds & TERM_BIT(TERM_DIV)) && !(f->kinds & HEAD_KINDS);
+}
+
+/* The series do not see that a sum of fractions in the parameters is zero. */
+static struct result in_one_fraction(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    term v = limit_variable(task);
+    term f = operand_at(terms, task->head, v);
+    term g = in_lowest_terms(search, region_near(task, v), f);
+    if (g == f || !limit_value(search, task->goal.region, limit_like(terms, task->head, v, g)))
+        return NOT_APPLICABLE;
+    return by_equal_operand(task, v, g);
 }
 
 static bool is_of_parts(const struct task *task)
@@ -432,6 +486,8 @@ static const struct strategy limit_strategies[] = {
 
     {"limit by series", NULL, 0, .run_on = by_series},
     {"branches near the point", has_pieces, 0, .run_on = with_branches_settled},
+    {"powers as exponentials", has_powers, 0, .run_on = with_exponentials, .final = true},
+    {"one fraction", has_quotients_with_parameters, 0, .run_on = in_one_fraction},
     {"sign of a rate", has_parameters, 0, .run_on = with_sign_of_rate, .final = true},
     {"signs that a series needs", has_parameters, 0, .run_on = by_signs_of_rates, .final = true},
     {"cases of a parameter", has_parameters, 0, .run_on = by_cases_of_parameter, .final = true},

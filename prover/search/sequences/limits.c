@@ -40,6 +40,16 @@ static term with_closed_forms(struct search *search, struct region *region, term
     return t->kinds & SEQUENCES ? NULL : t;
 }
 
+/* A closed form may vanish at some early index, which no literal bounds if it has parameters. */
+static term divisors_differ_from_zero(struct search *search, term form, term n)
+{
+    struct terms *terms = search->terms;
+    term below = form->kind == TERM_DIV ? form->arg[1] : terms->one;
+    return term_contains(below, n) && subterms(search, below, VARIABLES).count > 1
+               ? UNEQUAL(below, terms->zero)
+               : terms->truth;
+}
+
 /* Makes the script's goal one about the returned head, which has no terms; or returns NULL. */
 static term solve_within(struct script *script, term head)
 {
@@ -52,7 +62,10 @@ static term solve_within(struct script *script, term head)
     term form = f ? with_closed_forms(search, script->goal.region, f, n, &from) : NULL;
     if (!form || !(sum ? script_step(script, guess_alike, RULE_INSIDE, TERMS(head, n, form))
                        : script_step(script, guess_alike, RULE_SQUEEZE,
-                                     TERMS(head, n, AT_MOST(NUMBER(from), n), form, form))))
+                                     TERMS(head, n,
+                                           AND(AT_MOST(NUMBER(from), n),
+                                               divisors_differ_from_zero(search, form, n)),
+                                           form, form))))
         return NULL;
     term ranges = term_close(terms, n, 0, terms->zero, terms->zero, WHERE(terms->truth, form));
     return term_unary(terms, head->kind,

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LATEST_START = 2, START_BUDGET = 500, SAMPLES = 100 };
+enum { LATEST_START = 2, START_BUDGET = 500, SAMPLES = 100, SIDE_FUEL = 200000 };
 
 struct approach {
     term limit, point;
@@ -171,9 +171,10 @@ static struct result prove_from_side(struct search *search, struct region *regio
         throughout(terms, a, side, true, ordered(terms, TERM_LESS, side.falls, a->x, a->map)),
         forall_integers(terms, a->n, side.start, ENDLESS, within(terms, a, side, a->t))};
     struct script script = script_for(search, goal_of(region, EQUAL(a->limit, a->point)));
-    struct result moves = guess(search, goal_of(region, lemmas.moves));
+    struct result moves = guess_alike(search, goal_of(region, lemmas.moves));
     struct descent descent = {.level = NO_INVARIANT, .of_values = lemmas.keeps};
-    if (!moves.proof || !script_guess(&script, lemmas.keeps) ||
+    if (!moves.proof ||
+        !script_have(&script, lemmas.keeps, guess_alike(search, goal_of(region, lemmas.keeps))) ||
         !script_have(&script, lemmas.moves, moves) ||
         !script_have(
             &script, lemmas.stays,
@@ -219,7 +220,10 @@ static struct result prove_from_start(struct search *search, struct goal goal,
     for (unsigned falls = 0; falls < 2; falls++) {
         struct script script = script_for(search, goal);
         side.falls = falls;
-        if (script_guess(&script, ordered(terms, TERM_AT_MOST, falls, value, a->point)))
+        double reserve = begin_ration(search, SIDE_FUEL);
+        bool known = script_guess(&script, ordered(terms, TERM_AT_MOST, falls, value, a->point));
+        end_ration(search, reserve);
+        if (known)
             return script_close(&script, prove_on_side(search, script.goal, a, delay, side, value));
     }
     struct draft cases = draft_step(search, goal, RULE_CASES, TERMS(AT_MOST(value, a->point)));

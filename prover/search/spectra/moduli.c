@@ -26,8 +26,7 @@ static term linearised(struct region *region, term t)
     return result;
 }
 
-/* t as a product, without the factors that its numerator and denominator share. */
-static term in_lowest_terms(struct search *search, struct region *region, term t)
+term in_lowest_terms(struct search *search, struct region *region, term t)
 {
     struct terms *terms = search->terms;
     struct factorisation whole = factorise(search, region, t);
@@ -312,9 +311,10 @@ struct result prove_by_nonzero_part(struct search *search, struct goal goal)
         struct draft either = draft_step(search, goal, RULE_EITHER, TERMS(fact));
         return inconclusive(draft_finish(search, &either, prove_by_nonzero_part));
     }
-    if (!divisors_of(search, sum).count)
+    term form = divisors_of(search, sum).count ? in_lowest_terms(search, goal.region, sum)
+                                               : shortest_form(search, goal.region, sum);
+    if (form == sum)
         return NOT_APPLICABLE;
-    term form = in_lowest_terms(search, goal.region, sum);
     struct script script = script_for(search, goal);
     carry_divisors(&script, sum, form);
     return script_step(&script, guess, RULE_ALGEBRA,

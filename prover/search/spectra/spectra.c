@@ -553,6 +553,13 @@ static bool has_modulus(const struct task *task)
     return has_long_roots(task) && !(task->goal.claim->kinds & HEAD_KINDS);
 }
 
+static bool has_principal_angle(const struct task *task)
+{
+    term p = task->goal.claim;
+    return uses_compounds(task) && (p->functions & FUNCTION_BIT(ATAN)) && (p->functions & WAVES) &&
+           (term_is_comparison(p) || p->kind == TERM_AND) && !task->search->context.guessing;
+}
+
 static bool has_quotients(const struct task *task)
 {
     term p = task->goal.claim;
@@ -586,6 +593,8 @@ static const struct strategy modulus_strategies[] = {
     {"entry by entry", equates_parts_with_heads, 0, .run = prove_each_part, .final = true},
     {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
     {"a part that is not zero", has_nonzero_modulus, 5, .run = prove_by_nonzero_part},
+    {"de Moivre's theorem", has_principal_angle, 5, .run = prove_by_de_moivre},
+    {"polar form", has_principal_angle, 5, .run = prove_in_polar_form, .refunded = true},
     {"divisors first", has_quotients, 5, .run = prove_with_divisors_first, .final = true},
     {"shorter arguments", has_long_roots, 5, .run = prove_by_shorter_arguments, .refunded = true},
     {"square of a modulus", has_modulus, 5, .run = prove_by_squared_modulus, .refunded = true},

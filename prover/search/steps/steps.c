@@ -1,7 +1,11 @@
 #include "search/steps/steps.h"
 
+#include "checker/exact/expand.h"
 #include "checker/kernel/theorems.h"
+#include "search/boxes/critical.h"
 #include "search/engine/strategies.h"
+
+enum { LONGEST_NESTED_RANGE = 200 };
 
 static bool may_step(term t)
 {
@@ -48,7 +52,31 @@ static bool has_totals(const struct task *task)
     return task->goal.claim->kinds & TOTAL_KINDS;
 }
 
+static bool is_finite_arithmetic(const struct task *task)
+{
+    term p = task->goal.claim;
+    return (p->kind == TERM_FORALL || p->kind == TERM_EXISTS) && !p->variables &&
+           (p->functions & ARITHMETICAL_BITS) &&
+           !(p->kinds & (HEAD_KINDS | TERM_BIT(TERM_INFINITY))) &&
+           (p->arg[0]->kinds & (TERM_BIT(TERM_FORALL) | TERM_BIT(TERM_EXISTS)));
+}
+
+/* Short nested ranges of integers, at which the arithmetical functions fold. */
+static struct result prove_by_evaluation(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    size_t before = terms->count;
+    term written = expand_ranges(terms, goal.claim, LONGEST_NESTED_RANGE);
+    spend(search, (double)(terms->count - before));
+    if (written == terms->falsity)
+        return false_at(search, goal.region, search->context.pins);
+    return written == terms->truth
+               ? by(search, goal, RULE_EXPAND, TERMS(NUMBER(LONGEST_NESTED_RANGE)))
+               : NOT_APPLICABLE;
+}
+
 static const struct strategy strategies[] = {
+    {"evaluation", is_finite_arithmetic, 0, .run = prove_by_evaluation},
     {"whole ends", has_totals, 0, .run = prove_with_whole_ends, .final = true},
     {"identity in steps", is_stepping_equation, 0, .run = prove_identity},
     {"one pass over the steps", may_have_steps, 0, .run = prove_by_steps},
