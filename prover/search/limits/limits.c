@@ -7,7 +7,8 @@
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
-#include "search/spectra/moduli.h"
+#include "search/parametric/parametric.h"
+#include "search/series/summand.h"
 
 enum { SERIES_FUEL = 300, MOST_CASES = 6, MOST_FORMS = 8, FAR_OCTAVE = 6 };
 enum { PLAIN_PATH, EXPONENTIAL_PATH, DOUBLY_EXPONENTIAL_PATH, EVEN_AND_ODD_PATHS };
@@ -217,7 +218,7 @@ static struct region *region_near(const struct task *task, term v)
 }
 
 /* The limit's operand at v, with closed forms for its integrals, sums and limits; or NULL. */
-static term closed_operand(const struct task *task, term v)
+static term closed_operand(const struct task *task, term v, bool thorough)
 {
     struct search *search = task->search;
     struct terms *terms = search->terms;
@@ -230,6 +231,9 @@ static term closed_operand(const struct task *task, term v)
         term closed = !term_contains(head, v)    ? NULL
                       : head->kind == TERM_LIMIT ? reduced(search, near, head, 0)
                                                  : closed_form(search, near, head);
+        if (!closed && thorough && term_contains(head, v) && is_single(head, TOTALS))
+            closed = head->kind == TERM_INTEGRAL ? exact_integral(search, near, head).value
+                                                 : likely_value(search, near, head);
         g = closed ? term_replace(terms, g, head, closed) : g;
     }
     return g == f ? NULL : g;
@@ -238,7 +242,14 @@ static term closed_operand(const struct task *task, term v)
 static struct result by_closed_form(const struct task *task)
 {
     term v = limit_variable(task);
-    term g = closed_operand(task, v);
+    term g = closed_operand(task, v, false);
+    return g ? by_equal_operand(task, v, g) : NOT_APPLICABLE;
+}
+
+static struct result by_exact_values(const struct task *task)
+{
+    term v = limit_variable(task);
+    term g = closed_operand(task, v, true);
     return g ? by_equal_operand(task, v, g) : NOT_APPLICABLE;
 }
 
@@ -482,6 +493,7 @@ static const struct strategy limit_strategies[] = {
     {"Riemann sums", has_totals, 0, .run_on = by_riemann_sums},
     {"dominated convergence", has_totals, 0, .run_on = by_dominated_convergence},
     {"l'Hopital's rule", has_totals, 0, .run_on = by_hopital},
+    {"exact values in a limit", has_totals, 0, .run_on = by_exact_values},
     {"powers of zero", has_powers, 0, .run_on = without_powers_of_zero},
 
     {"limit by series", NULL, 0, .run_on = by_series},
@@ -508,7 +520,7 @@ static term next_form(const struct task *task)
     struct terms *terms = task->search->terms;
     struct partial_sum plan;
     term v = limit_variable(task);
-    term g = has_totals(task) ? closed_operand(task, v) : NULL;
+    term g = has_totals(task) ? closed_operand(task, v, false) : NULL;
     term whole = !g && is_of_parts(task) ? whole_of(task) : NULL;
     if (whole)
         return whole;

@@ -5,13 +5,13 @@
 #include "checker/exact/normal.h"
 #include "checker/exact/trigonometry.h"
 #include "search/engine/strategies.h"
-#include "search/reduction/reduction.h"
+#include "search/parametric/parametric.h"
 #include "search/sequences/sequences.h"
 
 enum { SHORT_ARGUMENT = 8, LONGEST_ARGUMENT = 4000, MOST_REWRITES = 24, SIGN_FUEL = 300000 };
 
 /* t with sums for the products of sines and cosines in its numerator. */
-static term linearised(struct region *region, term t)
+static term with_linear_numerator(struct region *region, term t)
 {
     struct terms *terms = region->terms;
     struct algebra *algebra = region_algebra(region);
@@ -24,39 +24,6 @@ static term linearised(struct region *region, term t)
     result = algebra->overflow ? t : p.count ? result : terms->zero;
     algebra->overflow = false;
     return result;
-}
-
-term in_lowest_terms(struct search *search, struct region *region, term t)
-{
-    struct terms *terms = search->terms;
-    struct factorisation whole = factorise(search, region, t);
-    struct factorisation merged = {.coefficient = whole.coefficient};
-    for (size_t i = 0; i < whole.count; i++) {
-        struct factor f = whole.factors[i];
-        struct factorisation parts = {.coefficient = terms->one, .factors = &f, .count = 1};
-        term power = terms->one;
-        if (f.exponent->integer && literal_sign(f.exponent) < 0)
-            parts = factorise(search, region, f.atom), power = f.exponent;
-        merged.coefficient = MUL(merged.coefficient, POW(parts.coefficient, power));
-        for (size_t j = 0; j < parts.count; j++) {
-            size_t at = 0;
-            while (at < merged.count && merged.factors[at].atom != parts.factors[j].atom)
-                at++;
-            if (at == merged.count)
-                ARENA_PUSH(region->arena, merged.factors, merged.count,
-                           ((struct factor){parts.factors[j].atom, terms->zero}));
-            merged.factors[at].exponent =
-                ADD(merged.factors[at].exponent, MUL(parts.factors[j].exponent, power));
-        }
-    }
-    term sides[] = {merged.coefficient, terms->one};
-    for (size_t i = 0; i < merged.count; i++) {
-        struct factor f = merged.factors[i];
-        bool below = literal_sign(f.exponent) < 0;
-        if (f.exponent != terms->zero)
-            sides[below] = MUL(sides[below], POW(f.atom, APPLY(ABS, f.exponent)));
-    }
-    return DIV(sides[0], sides[1]);
 }
 
 /* A multiple of 1 - cos u or 1 + cos u as a square, whose enclosures do not cancel; else t. */
@@ -83,7 +50,7 @@ static term shortest_form(struct search *search, struct region *region, term t)
 {
     if (t->size > LONGEST_ARGUMENT || !spend(search, t->size))
         return t;
-    term flat = linearised(region, t);
+    term flat = with_linear_numerator(region, t);
     term forms[] = {simplified(region, t), flat, in_lowest_terms(search, region, t),
                     in_lowest_terms(search, region, flat)};
     for (size_t i = 0; i < sizeof forms / sizeof(term); i++)
@@ -145,21 +112,24 @@ static bool rewrite_as(struct script *script, term t, term form, prover *how)
     return true;
 }
 
+static bool has_more_roots(struct search *search, term t, term than)
+{
+    struct term_list parts = subterms(search, t, TERM_BIT(TERM_CALL) | TERM_BIT(TERM_POW));
+    bool found = false;
+    for (size_t i = 0; i < parts.count; i++) {
+        term u = parts.items[i];
+        found |= (CALLS(u, SQRT) || (u->kind == TERM_POW && !u->arg[1]->integer)) && u->variables &&
+                 !term_contains(than, u);
+    }
+    return found;
+}
+
 /* The square root of u without a root, if u is a square; or NULL. */
 static term exact_root(struct search *search, struct region *region, term u)
 {
-    struct terms *terms = search->terms;
-    if (u->size > LONGEST_ARGUMENT || !u->variables)
-        return NULL;
-    struct factorisation f = factorise(search, region, u);
-    term root = literal_sign(f.coefficient) > 0 ? CALL(SQRT, f.coefficient) : NULL;
-    for (size_t i = 0; root && i < f.count; i++) {
-        term half = DIV(f.factors[i].exponent, NUMBER(2));
-        term base = f.factors[i].atom;
-        base = region_signs(region, base) & MAY_BE_NEGATIVE ? APPLY(ABS, base) : base;
-        root = half->integer ? MUL(root, POW(base, half)) : NULL;
-    }
-    return root;
+    term root =
+        u->size < LONGEST_ARGUMENT && u->variables ? square_root_of(search, region, u) : NULL;
+    return root && !has_more_roots(search, root, u) ? root : NULL;
 }
 
 static struct result prove_condition(struct search *search, struct goal goal)

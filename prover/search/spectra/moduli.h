@@ -4,8 +4,6 @@
 #include "search/engine/engine.h"
 
 /* moduli.c */
-/* t as a product, without the factors that its numerator and denominator share. */
-term in_lowest_terms(struct search *search, struct region *region, term t);
 prover prove_by_shorter_arguments, prove_by_squared_modulus;
 /* The sum of two squares that the claim says is not zero; or NULL. */
 term nonzero_modulus(term claim);

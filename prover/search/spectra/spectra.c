@@ -591,10 +591,10 @@ static struct result prove_each_part(struct search *search, struct goal goal)
 
 static const struct strategy modulus_strategies[] = {
     {"entry by entry", equates_parts_with_heads, 0, .run = prove_each_part, .final = true},
-    {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
     {"a part that is not zero", has_nonzero_modulus, 5, .run = prove_by_nonzero_part},
     {"de Moivre's theorem", has_principal_angle, 5, .run = prove_by_de_moivre},
     {"polar form", has_principal_angle, 5, .run = prove_in_polar_form, .refunded = true},
+    {"sum of waves", may_sum_waves, 5, .run = prove_by_sums_of_waves, .refunded = true},
     {"divisors first", has_quotients, 5, .run = prove_with_divisors_first, .final = true},
     {"shorter arguments", has_long_roots, 5, .run = prove_by_shorter_arguments, .refunded = true},
     {"square of a modulus", has_modulus, 5, .run = prove_by_squared_modulus, .refunded = true},
