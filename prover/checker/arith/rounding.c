@@ -13,6 +13,8 @@ enum {
     LARGEST_EXPONENT = 64,    /* of an argument that Arb is given */
     LARGEST_RESULT = 1 << 28, /* its exponent, well within MPFR's range */
     MEMORY_SIZE = 1 << 11,
+    MOST_BITS_FOR_ALL = 1 << 10, /* longer values take only a few places */
+    FEW_PLACES = 61,
 };
 
 /* The floor of x fits in the precision of x, so this rounds only where `out` is shorter. */
@@ -74,16 +76,20 @@ static bool suits_arb(mpfr_srcptr x)
     return mpfr_regular_p(x) && labs(mpfr_get_exp(x)) <= LARGEST_EXPONENT && rounds_to_nearest();
 }
 
+static bool has_step(enum arith_op op)
+{
+    return op == ARITH_SIN || op == ARITH_EXP || op == ARITH_LOG || op == ARITH_ATAN;
+}
+
 /* By Taylor's theorem, for |d| <= 1/2 each of these holds to within d^2:
  *   sin(x + d) = sin x + d cos x,   exp(x + d)/exp x = 1 + d,
- *   cos(x + d) = cos x - d sin x,   log(x (1 + d)) = log x + d.
+ *   cos(x + d) = cos x - d sin x,   log(x (1 + d)) = log x + d,
+ *   atan(x + d) = atan x + d/(1 + x^2).
  * So the second end of a narrow interval costs little. False unless d^2 is negligible. */
 static bool step_from(struct entry *out, const struct entry *from, bool cosine, arb_srcptr x,
                       arb_ptr d)
 {
     slong bits = from->bits;
-    if (from->op != ARITH_SIN && from->op != ARITH_EXP && from->op != ARITH_LOG)
-        return false;
     arb_sub(d, x, from->x, bits);
     if (from->op == ARITH_LOG)
         arb_div(d, d, from->x, bits);
@@ -101,6 +107,11 @@ static bool step_from(struct entry *out, const struct entry *from, bool cosine, 
         mag_addmul(arb_radref(&out->values[cosine]), error, error);
         return true;
     }
+    if (from->op == ARITH_ATAN) {
+        arb_sqr(out->values, from->x, bits);
+        arb_add_ui(out->values, out->values, 1, bits);
+        arb_div(d, d, out->values, bits);
+    }
     mag_addmul(arb_radref(d), error, error);
     if (from->op == ARITH_EXP)
         arb_fma(out->values, d, from->values, from->values, bits);
@@ -109,7 +120,8 @@ static bool step_from(struct entry *out, const struct entry *from, bool cosine, 
     return true;
 }
 
-/* Valid until the next call. Points with the same leading digits share a place. */
+/* Valid until the next call. Where a step can serve, points with the same leading digits share
+ * a place. */
 static const struct entry *balls_at(enum arith_op op, bool cosine, mpfr_srcptr x,
                                     mpfr_prec_t precision)
 {
@@ -122,12 +134,13 @@ static const struct entry *balls_at(enum arith_op op, bool cosine, mpfr_srcptr x
     uint64_t leading = digits[(mpfr_get_prec(x) - 1) / GMP_NUMB_BITS] >> GMP_NUMB_BITS / 2;
     uint64_t key =
         leading << 32 ^ (uint64_t)(sign_of(x) * (mpfr_get_exp(x) + 128) * ARITH_OPS + op);
-    size_t place = hash_mix(0, key) / (UINT64_MAX / MEMORY_SIZE + 1);
-    struct entry *entry = &m->entries[bits <= 1024 ? place : place % 16];
+    size_t place =
+        hash_mix(has_step(op) ? 0 : digits[0] >> 1, key) / (UINT64_MAX / MEMORY_SIZE + 1);
+    struct entry *entry = &m->entries[bits <= MOST_BITS_FOR_ALL ? place : place % FEW_PLACES];
     bool alike = entry->op == op && entry->bits == bits;
     if (alike && arf_equal(arb_midref(entry->x), arb_midref(m->x)))
         return entry;
-    if (alike && step_from(&m->nearby, entry, cosine, m->x, m->step))
+    if (alike && has_step(op) && step_from(&m->nearby, entry, cosine, m->x, m->step))
         return &m->nearby;
     entry->op = op;
     entry->bits = bits;
