@@ -1,2 +1,3 @@
 prover_test_sources = [files('benchmarks.c', 'pool.c', 'journal.c', 'suites.c', 'values.c',
-                             'extremes.c', 'searching.c', 'strategies.c', '../arith/samples.c'), support_sources]
+                             'extremes.c', 'searching.c', 'strategies.c', 'tables.c',
+                             '../arith/samples.c'), support_sources]
