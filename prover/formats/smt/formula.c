@@ -104,7 +104,8 @@ const struct formula *formula_not(struct claims_file *file, const struct formula
  */
 static bool may_guard(const struct formula *later, const struct formula *earlier)
 {
-    return later->size < earlier->size && later->partial <= earlier->partial;
+    return !later->last && (later->partial <= earlier->partial ? later->size < earlier->size
+                                                               : 3 * later->size <= earlier->size);
 }
 
 /* Order means nothing in SMT-LIB, but in a claim the left guards the right. So the operands that

@@ -60,6 +60,7 @@ struct formula {
     size_t size, depth;         /* as written */
     bool varies;                /* has variables */
     size_t partial; /* how deeply it nests operations that are likely to lack a value somewhere */
+    bool last;      /* among the operands of a connective */
 };
 
 /* The operands are copied. */

@@ -199,7 +199,8 @@ static const struct formula *nearly_optimal(struct interpreter *in, const struct
         formula_copy(file, formula_compare(file, FORM_AT_MOST, gap,
                                            in->precision ? in->precision
                                                          : formula_atom(file, "0.001", SMT_REAL)));
-    near->partial = SIZE_MAX / 2; /* it goes last, as there is no optimum without a solution */
+    near->partial++;
+    near->last = true; /* there is no optimum without a solution */
     return near;
 }
 

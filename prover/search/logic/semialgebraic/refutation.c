@@ -231,13 +231,13 @@ static struct result refute_core(struct refutation r)
             term_is_comparison(fact) ? margin_factors(ring, fact) : NULL;
         if (!p)
             continue;
-        const struct irreducible *f = is_irreducible(p) ? p->powers->base : NULL;
-        if (!f || stated_signs(fact, f) == ANY_SIGN) {
+        if (!is_irreducible(p) || stated_signs(fact, p->powers->base) == ANY_SIGN) {
             if (!(product_signs(r.goal.region, p) & comparison_signs(fact->kind)))
                 return refute_by_signs(r, fact, p);
-            compound = !compound || f ? fact : compound;
+            compound = !compound || is_irreducible(p) ? fact : compound;
             continue;
         }
+        const struct irreducible *f = p->powers->base;
         bool repeated = false;
         for (size_t j = 0; j < conditions.count; j++)
             repeated |= conditions.items[j].f == f;
@@ -282,7 +282,8 @@ static struct refutation minimised(struct refutation r)
 }
 
 /* The facts have a solution in the reals, which may lie between two values of an integer. */
-static struct result refute_between_integers(struct refutation r, const struct algebraic_point *point)
+static struct result refute_between_integers(struct refutation r,
+                                             const struct algebraic_point *point)
 {
     struct search *search = r.ring->search;
     struct terms *terms = search->terms;
