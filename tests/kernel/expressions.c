@@ -121,6 +121,47 @@ term tree_term(term tree)
     return tree->arity ? term_make(terms, tree->kind, arg[0], arg[1], arg[2]) : tree;
 }
 
+term axis_variable(size_t i)
+{
+    return term_variable(terms, TEXT("x%zu", i), false);
+}
+
+term spread_over(term tree, size_t axes)
+{
+    if (tree == variable_x) {
+        term a = axis_variable(random_below(axes));
+        term b = axis_variable(random_below(axes));
+        return random_below(3) ? a : random_below(2) ? SUB(a, b) : MUL(a, b);
+    }
+    term arg[3] = {0};
+    for (unsigned i = 0; i < tree->arity; i++)
+        arg[i] = spread_over(tree->arg[i], axes);
+    if (tree->function)
+        return term_call(terms, tree->function, arg[1] ? arg[0] : NULL, arg[tree->arity - 1]);
+    return tree->arity ? term_make(terms, tree->kind, arg[0], arg[1], arg[2]) : tree;
+}
+
+/* Few operations, whose rules are nearly exact, so that a slip in one is not lost in the width. */
+static term plain_tree(unsigned depth)
+{
+    static const enum term_kind kinds[] = {TERM_ADD, TERM_ADD, TERM_SUB, TERM_MUL,
+                                           TERM_MUL, TERM_MUL, TERM_POW, TERM_POW,
+                                           TERM_DIV, TERM_MIN, TERM_MAX, TERM_CALL};
+    if (!depth)
+        return random_below(6) ? variable_x : number_of(random_point());
+    struct term *t = ARENA_NEW(&trial_arena, struct term, 1);
+    *t = (struct term){.kind = ONE_OF(kinds), .arg = {plain_tree(depth - 1)}};
+    t->arg[1] = t->kind == TERM_POW ? NUMBER(2) : plain_tree((unsigned)random_below(depth));
+    t->arity = 2;
+    return t->kind == TERM_CALL ? call_tree(FUNCTION(SQRT), t->arg[0]) : t;
+}
+
+term random_term(unsigned depth, size_t axes)
+{
+    return spread_over(
+        random_below(2) ? random_tree(depth) : plain_tree(depth - (unsigned)random_below(2)), axes);
+}
+
 double random_point(void)
 {
     return random_below(2) ? ((double)random_below(13) - 6) / 2

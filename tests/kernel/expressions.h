@@ -26,6 +26,12 @@ unsigned rounds_of_kind(enum term_kind kind, unsigned each);
 /* The tree as a term of the store. */
 term tree_term(term tree);
 
+term axis_variable(size_t i);
+/* As tree_term, but each x becomes one of the first axes, or a difference or product of two. */
+term spread_over(term tree, size_t axes);
+/* A term in that many axes. */
+term random_term(unsigned depth, size_t axes);
+
 /* A multiple of 1/16 in [-3, 3], so often a kink or the end of a domain. */
 double random_point(void);
 /* Its ends are multiples of a power of two. */

@@ -12,48 +12,6 @@ TestSuite(moments, .init = expressions_open, .fini = expressions_close, .timeout
 
 enum { MOST_AXES = 4, PRECISION = 128 };
 
-static term axis(size_t i)
-{
-    return term_variable(terms, TEXT("x%zu", i), false);
-}
-
-/* Each x becomes some axis, or a sum or product of two. */
-static term spread(term tree, size_t axes)
-{
-    if (tree == variable_x) {
-        term a = axis(random_below(axes));
-        term b = axis(random_below(axes));
-        return random_below(3) ? a : random_below(2) ? SUB(a, b) : MUL(a, b);
-    }
-    term arg[3] = {0};
-    for (unsigned i = 0; i < tree->arity; i++)
-        arg[i] = spread(tree->arg[i], axes);
-    if (tree->function)
-        return term_call(terms, tree->function, arg[1] ? arg[0] : NULL, arg[tree->arity - 1]);
-    return tree->arity ? term_make(terms, tree->kind, arg[0], arg[1], arg[2]) : tree;
-}
-
-/* Few operations, whose rules are nearly exact, so that a slip in one is not lost in the width. */
-static term plain_tree(unsigned depth)
-{
-    static const enum term_kind kinds[] = {TERM_ADD, TERM_ADD, TERM_SUB, TERM_MUL,
-                                           TERM_MUL, TERM_MUL, TERM_POW, TERM_POW,
-                                           TERM_DIV, TERM_MIN, TERM_MAX, TERM_CALL};
-    if (!depth)
-        return random_below(6) ? variable_x : number_of(random_point());
-    struct term *t = ARENA_NEW(&trial_arena, struct term, 1);
-    *t = (struct term){.kind = ONE_OF(kinds), .arg = {plain_tree(depth - 1)}};
-    t->arg[1] = t->kind == TERM_POW ? NUMBER(2) : plain_tree((unsigned)random_below(depth));
-    t->arity = 2;
-    return t->kind == TERM_CALL ? call_tree(FUNCTION(SQRT), t->arg[0]) : t;
-}
-
-static term random_term(unsigned depth, size_t axes)
-{
-    return spread(
-        random_below(2) ? random_tree(depth) : plain_tree(depth - (unsigned)random_below(2)), axes);
-}
-
 /* The edge passes through the cell, as long as `side` has a value at the point. */
 static term random_edge(size_t axes, const double *box)
 {
@@ -61,7 +19,7 @@ static term random_edge(size_t axes, const double *box)
     term level = side;
     for (size_t i = 0; i < axes; i++) {
         double share = (double)random_below(9) / 8;
-        level = term_replace(terms, level, axis(i),
+        level = term_replace(terms, level, axis_variable(i),
                              number_of(box[2 * i] + share * (box[2 * i + 1] - box[2 * i])));
     }
     return random_below(2) ? AT_MOST(side, level) : LESS(level, side);
@@ -77,14 +35,15 @@ static term random_integrand(size_t axes, const double *box)
         edge =
             term_binary(terms, random_below(2) ? TERM_AND : TERM_OR, edge, random_edge(axes, box));
     return random_below(2) ? IF(edge, terms->one, terms->zero)
-                           : IF(edge, f, spread(random_tree(1), axes));
+                           : IF(edge, f, spread_over(random_tree(1), axes));
 }
 
 static term integral_over(term f, size_t axes, const double *box)
 {
     f = WHERE(terms->truth, f);
     for (size_t i = axes; i-- > 0;)
-        f = term_close(terms, axis(i), 0, number_of(box[2 * i]), number_of(box[2 * i + 1]), f);
+        f = term_close(terms, axis_variable(i), 0, number_of(box[2 * i]), number_of(box[2 * i + 1]),
+                       f);
     return APPLY(INTEGRAL, f);
 }
 
@@ -190,16 +149,17 @@ static void assert_order_above_one(term f, size_t axes, double truth)
 Test(moments, halving_the_cells_cuts_the_error_by_more_than_three)
 {
     const double balls[] = {M_PI / 4, M_PI / 6, M_PI * M_PI / 32};
-    term squares = SQUARE(axis(0));
-    term sum = axis(0);
+    term squares = SQUARE(axis_variable(0));
+    term sum = axis_variable(0);
     for (size_t axes = 2; axes <= MOST_AXES; axes++) {
-        squares = ADD(squares, SQUARE(axis(axes - 1)));
-        sum = ADD(sum, axis(axes - 1));
+        squares = ADD(squares, SQUARE(axis_variable(axes - 1)));
+        sum = ADD(sum, axis_variable(axes - 1));
         assert_order_above_one(
             IF(AT_MOST(CALL(SQRT, squares), terms->one), terms->one, terms->zero), axes,
             balls[axes - 2]);
         assert_order_above_one(CALL(EXP, sum), axes, pow(M_E - 1, (double)axes));
     }
-    assert_order_above_one(IF(LESS(MUL(axis(0), axis(1)), FRACTION(1, 2)), axis(2), terms->zero), 3,
-                           (1 + M_LN2) / 4);
+    assert_order_above_one(IF(LESS(MUL(axis_variable(0), axis_variable(1)), FRACTION(1, 2)),
+                              axis_variable(2), terms->zero),
+                           3, (1 + M_LN2) / 4);
 }
