@@ -63,7 +63,8 @@ def holds(p: Term, bound: Bound, tolerance: float) -> bool:
 def counterexample(statement: str) -> Bound | None:
     p = term(statement)
     coarse = 'oo:' in statement.partition('sum(')[2] or 'integral' in statement
-    coarse |= 'erfinv(erf(' in statement  # far out, erf rounds to 1
+    # Far out, erf rounds to 1; and a sign needs few digits.
+    coarse |= 'erfinv(erf(' in statement or ': 0 < ' in statement
     if is_arithmetical(p):  # where it converges quickly
         p, coarse = term(statement.replace(', oo):', ' + 4, oo):', 1)), True
     tolerance = 1e-7 if coarse else TOLERANCE

@@ -4,7 +4,7 @@
 #include "search/engine/strategies.h"
 #include "search/sequences/sequences.h"
 
-enum { LAW_FUEL = 60, ALL_LAWS_FUEL = 400000, MOST_LAWS = 48, LARGEST_MARGIN = 6000 };
+enum { LAW_FUEL = 60, ALL_LAWS_FUEL = 400000, MOST_LAWS = 80, LARGEST_MARGIN = 6000 };
 
 struct equation equation_read(struct search *search, struct goal goal)
 {
@@ -48,6 +48,7 @@ static struct result prove_without_half_turns(struct search *search, struct goal
 
 static const struct strategy laws[] = {
     {"solved fact", NULL, 0, .run = prove_by_linear_fact, .final = true},
+    {"neighbouring binomials", NULL, 0, .run = prove_by_binomials, .final = true},
     {"signs", NULL, 0, .run = prove_by_signs, .final = true},
     {"whole multiples of pi", NULL, 0, .run = prove_without_half_turns, .final = true},
     {"addition theorem", NULL, 0, .run = prove_by_addition_theorem, .final = true},

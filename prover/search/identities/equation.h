@@ -54,7 +54,7 @@ struct result expand_wave(struct search *search, struct region *region, term t, 
                           term *value);
 
 /* The laws, by file. */
-prover prove_by_signs;
+prover prove_by_signs, prove_by_binomials;
 prover prove_by_linear_fact, prove_by_reducing_fact, prove_by_gamma_relations;
 prover prove_by_special_relations, prove_by_minimal_polynomial;
 prover prove_by_factored_arguments, prove_by_equal_operands;

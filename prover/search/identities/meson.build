@@ -1,6 +1,7 @@
 search_sources += files(
   'algebraic.c',
   'angles.c',
+  'binomials.c',
   'equation.c',
   'factored.c',
   'inverses.c',

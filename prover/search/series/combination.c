@@ -48,11 +48,12 @@ bool add_classical_sum(const struct summand *s, struct combination *sum, term co
     term whole = instance.fact->arg[0];
     term range = whole->arg[0];
     long omitted = 0;
-    if (range->arg[1] != s->hi || !term_to_long(SUB(s->lo, range->arg[0]), &omitted) ||
-        omitted < 0 || omitted > MOST_OMITTED)
+    if (range->arg[1] != s->hi ||
+        (s->lo->kind == TERM_NUMBER && (!term_to_long(SUB(s->lo, range->arg[0]), &omitted) ||
+                                        omitted < 0 || omitted > MOST_OMITTED)))
         return false;
     term value = instance.fact->arg[1];
-    if (omitted)
+    if (s->lo != range->arg[0])
         value = SUB(value, APPLY(SUM, term_remake(terms, range,
                                                   (term[]){range->arg[0], SUB(s->lo, terms->one),
                                                            range->arg[2]})));

@@ -16,7 +16,8 @@ struct combination {
 };
 
 /* Adds the series on the left of a row of the table of lemmas, at these values of its variables.
- * Its range must end where the summand's does, and start at most a few terms earlier. */
+ * Its range must end where the summand's does, and start no later; by a few terms, if that is a
+ * number. */
 bool add_classical_sum(const struct summand *s, struct combination *sum, term coefficient,
                        const char *row, const term *values, size_t count);
 /* Adds the sum of F(k + 1) - F(k). */

@@ -269,12 +269,21 @@ static bool find_other_side(const struct summand *s, const struct envelopes *lis
     return !term_is_infinite(s->hi);
 }
 
-static struct result prove_enveloped(const struct summand *s, term slope, bool upper)
+/* `whole` is the sum of which s is the tail, or s itself. */
+static struct result prove_enveloped(const struct summand *s, const struct summand *whole,
+                                     term slope, bool upper)
 {
     struct terms *terms = s->terms;
     term rest =
         term_replace(terms, SUB(s->goal.claim->arg[1], s->goal.claim->arg[0]), s->sum, terms->zero);
     struct envelopes list = envelopes_of(s, simplified(s->goal.region, DIV(rest, NEG(slope))));
+    /* A strict bound on the whole has its room in the terms that are written out. */
+    struct envelopes claimed = {0};
+    term bound = whole != s && s->goal.claim->kind == TERM_LESS ? claimed_value(whole) : NULL;
+    if (bound && !(bound->kinds & HEAD_KINDS))
+        add_claimed(whole, &claimed, bound);
+    for (size_t i = 0; i < claimed.count; i++)
+        add_primitive(s, &list, at_index(whole, claimed.items[i].primitive, s->k));
     struct envelope sides[2];
     for (size_t i = 0; i < list.count && spend(s->search, 0); i++) {
         sides[upper] = list.items[i];
@@ -310,14 +319,14 @@ static struct result prove_after(const struct summand *s, long count, term slope
         return draft_finish(search, &cases, guess);
     }
     if (!count)
-        return prove_enveloped(s, slope, upper);
+        return prove_enveloped(s, s, slope, upper);
     struct draft split = draft_step(search, s->goal, RULE_SPLIT, TERMS(s->sum, last));
     draft_side(search, &split, guess);
     if (!draft_is_open(&split))
         return NOT_APPLICABLE;
     struct summand tail =
         summand_of(search, split.premises[split.done], part_of(s, ADD(last, terms->one), s->hi));
-    draft_give(&split, prove_enveloped(&tail, slope, upper));
+    draft_give(&split, prove_enveloped(&tail, s, slope, upper));
     return draft_result(&split);
 }
 

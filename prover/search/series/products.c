@@ -33,15 +33,26 @@ static term logarithms_of(const struct summand *s)
     return holds_for(&inside, LESS(terms->zero, s->f)) ? total_of(s, CALL(LOG, s->f)) : NULL;
 }
 
-struct result product_by_value(const struct task *task)
+static struct result by_value(const struct task *task, bool elementary)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
     struct terms *terms = s.terms;
     term sum = logarithms_of(&s);
     term value = sum ? likely_value(s.search, s.goal.region, sum) : NULL;
-    return value
-               ? with_value(&s, CALL(EXP, sum), simplified(s.goal.region, CALL(EXP, value)), prove)
+    value = value ? simplified(s.goal.region, CALL(EXP, value)) : NULL;
+    return value && !(elementary && (value->functions & FUNCTION_BIT(GAMMA)))
+               ? with_value(&s, CALL(EXP, sum), value, prove)
                : NOT_APPLICABLE;
+}
+
+struct result product_by_early_value(const struct task *task)
+{
+    return by_value(task, task->goal.claim->kind != TERM_EQUAL);
+}
+
+struct result product_by_value(const struct task *task)
+{
+    return by_value(task, false);
 }
 
 /* The bounds on a sum need a claim that is linear in it. */

@@ -25,6 +25,19 @@ struct error {
     size_t count;
 };
 
+/* Of a power of something linear, with any exponent: just then is f/f' linear. */
+static term power_primitive(struct region *region, term f, term x)
+{
+    struct terms *terms = region->terms;
+    term slope = term_derivative(terms, f, x);
+    term q = slope ? simplified(region, DIV(f, slope)) : NULL;
+    term rate = q ? term_derivative(terms, q, x) : NULL;
+    rate = rate ? simplified(region, ADD(rate, terms->one)) : x;
+    return term_contains(rate, x) || (region_signs(region, rate) & MAY_BE_ZERO)
+               ? NULL
+               : simplified(region, DIV(MUL(f, q), rate));
+}
+
 bool derivatives_find(const struct summand *s, struct derivatives *out)
 {
     struct terms *terms = s->terms;
@@ -33,6 +46,8 @@ bool derivatives_find(const struct summand *s, struct derivatives *out)
         region_assume(region_bind(s->goal.region, x), term_between(terms, 0, s->lo, x, s->hi));
     out->of_order[1] = at_index(s, s->f, x);
     out->of_order[0] = antiderivative(s->search, region, out->of_order[1], x);
+    if (!out->of_order[0])
+        out->of_order[0] = power_primitive(region, out->of_order[1], x);
     for (size_t i = 2; out->of_order[0] && i < DERIVATIVES; i++) {
         term slope = term_derivative(terms, out->of_order[i - 1], x);
         if (!slope)

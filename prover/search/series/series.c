@@ -171,12 +171,14 @@ static bool is_exact_product(const struct task *task)
 
 static const struct strategy other_strategies[] = {
     {"iterated sum", has_several_ranges, 0, .run_on = sum_by_iteration, .refunded = true},
-    {"value of a product", is_exact_product, 0, .run_on = product_by_value, .refunded = true},
+    {"value of a product", is_exact_product, 0, .run_on = product_by_early_value, .refunded = true},
     {0},
 };
 
 static const struct strategy late_product_strategies[] = {
-    {"logarithm of a product", is_exact_product, 0, .run_on = product_by_logarithms},
+    {"logarithm of a product", is_exact_product, 0, .run_on = product_by_logarithms,
+     .refunded = true},
+    {"value of a product", is_exact_product, 0, .run_on = product_by_value},
     {0},
 };
 

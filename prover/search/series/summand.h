@@ -54,6 +54,7 @@ struct result sum_by_plan(const struct task *task);
 struct result sum_by_iteration(const struct task *task);
 struct result sum_with_inner_sum(const struct task *task);
 struct result sum_by_other_sum(const struct task *task);
+struct result product_by_early_value(const struct task *task);
 struct result product_by_value(const struct task *task);
 struct result product_by_logarithms(const struct task *task);
 struct result sum_by_recurrence(const struct task *task);

@@ -110,8 +110,6 @@ static struct result by_radius(const struct summand *s)
 static struct result by_series(const struct summand *s, const struct plan *plan)
 {
     struct terms *terms = s->terms;
-    if (s->lo->kind != TERM_NUMBER)
-        return by(s->search, s->goal, RULE_SHIFT, TERMS(s->sum, s->lo, terms->one, s->k));
     struct combination sum = {0};
     for (const struct known_series *at = plan->series; at < plan->series + plan->count; at++) {
         if (LESS(s->lo, NUMBER(at->first)) == terms->truth)
@@ -150,36 +148,61 @@ static bool alternates(const struct summand *s)
     return term_contains(simplified(s->inside, s->f), POW(NUMBER(-1), s->k));
 }
 
-static struct result by_summation(const struct task *task, bool elementary)
+static struct result by_summation(const struct summand *s, bool elementary);
+
+/* The known series start at a number. The search would move the index back, so it is not asked. */
+static struct result from_zero(const struct summand *s, bool elementary)
 {
-    struct summand s = summand_of(task->search, task->goal, task->head);
-    struct plan plan;
-    if (inner_sum(&s))
+    struct terms *terms = s->terms;
+    struct move shift = move_of(RULE_SHIFT, TERMS(s->sum, s->lo, terms->one, s->k));
+    term moved = after_move(s->search, s->goal.region, &shift, s->sum);
+    struct script script = script_for(s->search, s->goal);
+    if (!moved || moved->arg[0]->arg[0] != terms->zero ||
+        !script_step(&script, guess, shift.rule, shift.arg, shift.count))
         return NOT_APPLICABLE;
-    if (!plan_sum(&s, &plan)) {
-        if (s.hi->kind == TERM_INFINITY && s.lo->variables && s.lo->integer &&
-            s.goal.claim->kind == TERM_EQUAL)
-            return by(s.search, s.goal, RULE_SHIFT, TERMS(s.sum, s.lo, s.terms->one, s.k));
-        if (s.hi->kind == TERM_INFINITY && s.goal.claim->kind == TERM_EQUAL && alternates(&s))
-            return by(s.search, s.goal, RULE_PAIR, TERMS(s.sum, s.k));
-        return term_contains(s.f, s.terms->zero) ? by_signs_of_bases(&s) : NOT_APPLICABLE;
-    }
-    uint64_t added = plan.primitive->functions & ~s.f->functions;
+    struct summand rest = summand_of(s->search, script.goal, moved);
+    return script_close(&script, by_summation(&rest, elementary));
+}
+
+static bool is_special(const struct summand *s, const struct plan *plan)
+{
+    uint64_t added = plan->primitive->functions & ~s->f->functions;
     bool special = added & (FUNCTION_BIT(POLYGAMMA) | FUNCTION_BIT(GAMMA));
-    for (size_t i = 0; i < plan.count; i++)
-        special |= strstr(plan.series[i].row, "gamma") != NULL;
-    return elementary && special ? NOT_APPLICABLE : by_plan(&s, &plan);
+    for (size_t i = 0; i < plan->count; i++)
+        special |= strstr(plan->series[i].row, "gamma") != NULL;
+    return special;
+}
+
+static struct result by_summation(const struct summand *s, bool elementary)
+{
+    struct plan plan;
+    if (inner_sum(s))
+        return NOT_APPLICABLE;
+    bool planned = plan_sum(s, &plan);
+    bool endless = s->hi->kind == TERM_INFINITY;
+    /* A tail may be meant as the whole series less the claim's other sum. */
+    bool as_rest = planned && subterms(s->search, s->goal.claim, TERM_BIT(TERM_SUM)).count > 1 &&
+                   (s->f->functions & FUNCTION_BIT(GAMMA));
+    if (endless && s->lo->variables && s->lo->integer && (!planned || plan.count) && !as_rest)
+        return from_zero(s, elementary);
+    if (planned)
+        return elementary && is_special(s, &plan) ? NOT_APPLICABLE : by_plan(s, &plan);
+    if (endless && s->goal.claim->kind == TERM_EQUAL && alternates(s))
+        return by(s->search, s->goal, RULE_PAIR, TERMS(s->sum, s->k));
+    return term_contains(s->f, s->terms->zero) ? by_signs_of_bases(s) : NOT_APPLICABLE;
 }
 
 /* For an inequality, bounds on the terms do better than new special functions. */
 struct result sum_by_early_plan(const struct task *task)
 {
-    return by_summation(task, task->goal.claim->kind != TERM_EQUAL);
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    return by_summation(&s, task->goal.claim->kind != TERM_EQUAL);
 }
 
 struct result sum_by_plan(const struct task *task)
 {
-    return by_summation(task, false);
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    return by_summation(&s, false);
 }
 
 struct result sum_by_iteration(const struct task *task)
