@@ -135,6 +135,8 @@ const struct lemma lemma_table[] = {
     {"dilog_integral", X ", b in (-oo, oo) where b*x <= 1: integral(t in (0, x): log(1 - b*t)/t) = -dilog(b*x)"},
     {"ellipk_integral", "forall m in (-oo, 1): integral(t in (0, pi/2): 1/sqrt(1 - m*sin(t)^2)) = ellipk(m)"},
     {"ellipe_integral", "forall m in (-oo, 1]: integral(t in (0, pi/2): sqrt(1 - m*sin(t)^2)) = ellipe(m)"},
+    {"besselk_integral", "forall a in (-oo, oo), b, c in (0, oo): integral(t in (0, oo): t^a*exp(-b*t - c/t)) = "
+        "2*(c/b)^((a + 1)/2)*besselk(a + 1, 2*sqrt(b*c))"},
     {"besselj_integral", X ": integral(t in (0, pi): cos(x*sin(t))) = pi*besselj(0, x)"},
     {"besseli_integral", X ": integral(t in (0, pi): exp(x*cos(t))) = pi*besseli(0, x)"},
 

@@ -2,17 +2,19 @@
 #include "search/series/quadrature.h"
 
 #include "checker/exact/derivative.h"
+#include "checker/exact/domain.h"
 #include "checker/exact/normal.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
+#include "search/identities/equation.h"
 #include "search/integrals/closed_form.h"
 #include "search/sequences/script.h"
 #include "search/series/combination.h"
 
 #include <stdlib.h>
 
-enum { MOST_ENVELOPES = 16, ENVELOPE_FUEL = 200 };
+enum { MOST_ENVELOPES = 20, ENVELOPE_FUEL = 200 };
 
 /* A summand with a known total. That is `scale` times the sum of `unit` if it has no primitive. */
 struct envelope {
@@ -82,6 +84,30 @@ static void add_geometric(const struct summand *s, struct envelopes *list, term 
                       DIV(MUL(first, POW(ratio, SUB(s->k, s->lo))), SUB(ratio, terms->one)));
 }
 
+/* The ratio test: f(k)/(r - 1) is a primitive of a bound wherever f(k + 1)/f(k) is on one side of
+ * r. */
+static void add_ratio(const struct summand *s, struct envelopes *list, term r)
+{
+    struct terms *terms = s->terms;
+    unsigned signs = likely_signs(s->search, s->goal.region, SUB(r, terms->one));
+    if (signs == MAY_BE_POSITIVE || signs == MAY_BE_NEGATIVE)
+        add_primitive(s, list, DIV(s->f, SUB(r, terms->one)));
+}
+
+static void add_ratios(const struct summand *s, struct envelopes *list)
+{
+    struct terms *terms = s->terms;
+    term limit = NULL;
+    term step = term_ratio(s);
+    if (!step || !term_contains(step, s->k))
+        return;
+    add_ratio(s, list, at_index(s, step, s->lo));
+    if (!term_is_infinite(s->hi))
+        add_ratio(s, list, at_index(s, step, s->hi));
+    if (without_geometric_factor(s, &limit) && limit != terms->one)
+        add_ratio(s, list, limit);
+}
+
 /* The series at an end of its parameter's range, scaled to agree in its first term. */
 static void add_scaled(const struct summand *s, struct envelopes *list, term first)
 {
@@ -108,6 +134,7 @@ static struct envelopes envelopes_of(const struct summand *s, term bound)
     if (bound && !(bound->kinds & HEAD_KINDS))
         add_claimed(s, &list, bound);
     add_integrals(s, &list);
+    add_ratios(s, &list);
     term first = at_index(s, s->f, s->lo);
     term ratio = NULL;
     if (without_geometric_factor(s, &ratio))
@@ -132,6 +159,16 @@ static bool seems_false(struct search *search, struct goal goal)
                  refute_at_samples(search, goal).kind == RESULT_FALSE;
     search->suspects = suspects;
     return fails || !spend(search, ENVELOPE_FUEL);
+}
+
+/* A cheap test of a comparison, before the proof of either half of an envelope is begun. */
+static bool fails_at_samples(struct search *search, struct region *region, term p)
+{
+    struct terms *terms = search->terms;
+    if (!term_is_comparison(p) || (p->kinds & HEAD_KINDS))
+        return p == terms->falsity;
+    unsigned signs = likely_signs(search, region, SUB(p->arg[1], p->arg[0]));
+    return signs != ANY_SIGN && (signs & MAY_BE_NEGATIVE);
 }
 
 static struct result tried(struct search *search, struct goal goal)
@@ -256,6 +293,8 @@ static bool find_other_side(const struct summand *s, const struct envelopes *lis
 {
     struct terms *terms = s->terms;
     *side = (struct envelope){.summand = s->f, total_of(s, s->f)};
+    if (region_has(s->goal.region, domain_of(terms, s->sum)))
+        return true;
     for (size_t i = 0; term_is_infinite(s->hi) && i < 2 * list->count; i++) {
         *side = list->items[i % list->count];
         if (i >= list->count && side->primitive) {
@@ -287,6 +326,11 @@ static struct result prove_enveloped(const struct summand *s, const struct summa
     struct envelope sides[2];
     for (size_t i = 0; i < list.count && spend(s->search, 0); i++) {
         sides[upper] = list.items[i];
+        term g = sides[upper].summand;
+        if (fails_at_samples(s->search, s->inside, upper ? AT_MOST(s->f, g) : AT_MOST(g, s->f)) ||
+            fails_at_samples(s->search, s->goal.region,
+                             term_replace(terms, s->goal.claim, s->sum, sides[upper].total)))
+            continue;
         struct result at_total =
             tried(s->search, goal_of(s->goal.region, term_replace(terms, s->goal.claim, s->sum,
                                                                   sides[upper].total)));

@@ -12,6 +12,7 @@ search_sources += files(
   'quadrature.c',
   'rational.c',
   'recurrence.c',
+  'remainder.c',
   'series.c',
   'summand.c',
   'summation.c',

@@ -21,7 +21,9 @@ static struct result with_value(const struct summand *s, term power, term value,
                                            : prove_identity(s->search, bounds.goal));
     return script_have(&script, both, shown) &&
                    script_step(&script, prove_natural, RULE_REWRITE, TERMS(s->sum, value))
-               ? script_finish(&script, how)
+               ? script_close(&script,
+                              how(s->search, goal_of(region_replace(s->goal.region, s->sum, value),
+                                                     script.goal.claim)))
                : NOT_APPLICABLE;
 }
 

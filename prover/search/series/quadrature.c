@@ -25,17 +25,21 @@ struct error {
     size_t count;
 };
 
-/* Of a power of something linear, with any exponent: just then is f/f' linear. */
-static term power_primitive(struct region *region, term f, term x)
+/* Of a multiple of a power of something linear, with any exponent; or NULL. */
+static term power_primitive(struct search *search, struct region *region, term f, term x)
 {
     struct terms *terms = region->terms;
-    term slope = term_derivative(terms, f, x);
-    term q = slope ? simplified(region, DIV(f, slope)) : NULL;
-    term rate = q ? term_derivative(terms, q, x) : NULL;
-    rate = rate ? simplified(region, ADD(rate, terms->one)) : x;
-    return term_contains(rate, x) || (region_signs(region, rate) & MAY_BE_ZERO)
-               ? NULL
-               : simplified(region, DIV(MUL(f, q), rate));
+    struct term_list powers = subterms(search, f, TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < 2 * powers.count; i++) {
+        term u = powers.items[i / 2]->arg[0];
+        term p = i % 2 ? NEG(powers.items[i / 2]->arg[1]) : powers.items[i / 2]->arg[1];
+        term next = simplified(region, ADD(p, terms->one));
+        term slope = term_contains(u, x) ? term_derivative(terms, u, x) : NULL;
+        term c = slope ? simplified(region, DIV(f, MUL(POW(u, p), slope))) : x;
+        if (!term_contains(ADD(c, p), x) && !(region_signs(region, next) & MAY_BE_ZERO))
+            return DIV(MUL(c, POW(u, next)), next);
+    }
+    return NULL;
 }
 
 bool derivatives_find(const struct summand *s, struct derivatives *out)
@@ -47,7 +51,7 @@ bool derivatives_find(const struct summand *s, struct derivatives *out)
     out->of_order[1] = at_index(s, s->f, x);
     out->of_order[0] = antiderivative(s->search, region, out->of_order[1], x);
     if (!out->of_order[0])
-        out->of_order[0] = power_primitive(region, out->of_order[1], x);
+        out->of_order[0] = power_primitive(s->search, region, out->of_order[1], x);
     for (size_t i = 2; out->of_order[0] && i < DERIVATIVES; i++) {
         term slope = term_derivative(terms, out->of_order[i - 1], x);
         if (!slope)

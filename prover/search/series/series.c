@@ -94,6 +94,16 @@ static bool is_exact_infinite_series(const struct task *task)
     return task->head->arg[0]->arg[1]->kind == TERM_INFINITY && wants_exact_value(task);
 }
 
+/* Without factorials or a parameter, the terms have an integral that bounds them as they are. */
+static bool is_partial_sum(const struct task *task)
+{
+    term range = task->head->arg[0];
+    return is_bounded_in_parameters(task) && !term_is_infinite(range->arg[1]) &&
+           !(range->arg[1]->kinds & TERM_BIT(TERM_MIN)) &&
+           (range->arg[2]->variables || (range->arg[2]->functions & FUNCTION_BIT(GAMMA))) &&
+           lacks_plain_closed_form(task);
+}
+
 static bool is_claimed_series(const struct task *task)
 {
     return task->goal.claim->kind == TERM_EQUAL && is_exact_infinite_series(task);
@@ -140,6 +150,7 @@ static const struct strategy early_strategies[] = {
      .refunded = true},
     {"summation", needs_plan, 0, .run_on = sum_by_early_plan, .refunded = true},
     {"recurrence", is_finite_identity, 0, .run_on = sum_by_recurrence, .refunded = true},
+    {"remainder of a series", is_partial_sum, 0, .run_on = sum_by_remainder, .refunded = true},
     {"Chernoff's bound", is_bounded_in_parameters, 0, .run_on = sum_by_chernoff, .refunded = true},
     {"termwise bound", prefers_termwise_bound, 0, .run_on = sum_by_envelope, .refunded = true},
     {"zeta function", is_bounded_series, 0, .run_on = sum_by_zeta, .refunded = true},

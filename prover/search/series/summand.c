@@ -81,16 +81,28 @@ term without_geometric_factor(const struct summand *s, term *ratio)
     return stripped(s, s->f, s->terms->one, ratio);
 }
 
-term free_of_index(const struct summand *s, term t)
+static term in_lowest_terms(const struct summand *s, term t)
 {
     struct field field;
     struct ratio value;
     field_init(&field, s->search, s->inside, s->k);
     term found =
-        ratio_read(&field, generic_form(&field, t), &value) ? ratio_term(&field, value) : s->k;
-    found = field.overflow || term_contains(found, s->k) ? NULL : found;
+        ratio_read(&field, generic_form(&field, t), &value) ? ratio_term(&field, value) : NULL;
+    found = field.overflow ? NULL : found;
     field_clear(&field);
     return found;
+}
+
+term free_of_index(const struct summand *s, term t)
+{
+    term found = in_lowest_terms(s, t);
+    return found && !term_contains(found, s->k) ? found : NULL;
+}
+
+term term_ratio(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    return in_lowest_terms(s, DIV(at_index(s, s->f, ADD(s->k, terms->one)), s->f));
 }
 
 term inner_sum(const struct summand *s)

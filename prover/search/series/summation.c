@@ -181,7 +181,8 @@ static struct result by_summation(const struct summand *s, bool elementary)
     bool planned = plan_sum(s, &plan);
     bool endless = s->hi->kind == TERM_INFINITY;
     /* A tail may be meant as the whole series less the claim's other sum. */
-    bool as_rest = planned && subterms(s->search, s->goal.claim, TERM_BIT(TERM_SUM)).count > 1 &&
+    bool as_rest = planned && s->goal.claim->kind == TERM_EQUAL &&
+                   subterms(s->search, s->goal.claim, TERM_BIT(TERM_SUM)).count > 1 &&
                    (s->f->functions & FUNCTION_BIT(GAMMA));
     if (endless && s->lo->variables && s->lo->integer && (!planned || plan.count) && !as_rest)
         return from_zero(s, elementary);
