@@ -3,7 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_QUANTITIES = 1500, EARLY_BOXES = 8, FIRST_ROUNDS = 12, MOST_BYTES = 300 << 20 };
+enum {
+    MOST_QUANTITIES = 1500,
+    EARLY_BOXES = 8,
+    SCATTERED_STARTS = 6,
+    FIRST_ROUNDS = 12,
+    MOST_BYTES = 300 << 20
+};
 
 /* Of all the work, with a best point and without. */
 static const double local_share = 0.2, first_local_share = 0.5;
@@ -57,19 +63,11 @@ static bool has_found_point(const struct spatial *spatial)
     return spatial->slack == 0 && spatial->best <= 0;
 }
 
-/* From the relaxation's solution, drawn towards the middle of the box by a share. Returns whether
- * the level fell. */
-static bool search_locally(struct spatial *spatial, const struct box *box, double inward)
+/* From `start`. Returns whether the level fell. */
+static bool search_from_start(struct spatial *spatial)
 {
     struct model *model = &spatial->model;
     double before = model->fuel;
-    for (size_t i = 0; i < model->variable_count; i++) {
-        uint32_t j = model->variables[i];
-        double x = spatial->relaxation.point[j];
-        struct span range = {greater(box->ranges[j].lo, -1e15), lesser(box->ranges[j].hi, 1e15)};
-        double middle = sinh(asinh(range.lo) * 0.49 + asinh(range.hi) * 0.51);
-        spatial->start[i] = (1 - inward) * x + inward * middle;
-    }
     double value = local_minimise(&spatial->local, spatial->start);
     spatial->local_fuel += model->fuel - before;
     if (!(value < spatial->best))
@@ -84,6 +82,39 @@ static bool search_locally(struct spatial *spatial, const struct box *box, doubl
     if (spatial->slack > 0)
         model_set_level(model, spatial->level = value - spatial->slack);
     return gains;
+}
+
+/* From the relaxation's solution, drawn towards the middle of the box by a share. */
+static bool search_locally(struct spatial *spatial, const struct box *box, double inward)
+{
+    const struct model *model = &spatial->model;
+    for (size_t i = 0; i < model->variable_count; i++) {
+        uint32_t j = model->variables[i];
+        double x = spatial->relaxation.point[j];
+        struct span range = {greater(box->ranges[j].lo, -1e15), lesser(box->ranges[j].hi, 1e15)};
+        double middle = sinh(asinh(range.lo) * 0.49 + asinh(range.hi) * 0.51);
+        spatial->start[i] = (1 - inward) * x + inward * middle;
+    }
+    return search_from_start(spatial);
+}
+
+/* On a wide box the relaxation says little, and solutions tend to be of moderate size. Starts are
+ * near the diagonal and scattered, by turns. */
+static bool search_from_scattered(struct spatial *spatial, const struct box *box)
+{
+    const struct model *model = &spatial->model;
+    unsigned turn = ++spatial->scattered;
+    double reach = 1 + turn / 4.0;
+    for (size_t i = 0; i < model->variable_count; i++) {
+        struct span range = box->ranges[model->variables[i]];
+        double near = span_clamp(range, 0);
+        double lo = greater(range.lo, near - reach);
+        double hi = lesser(range.hi, near + reach);
+        double own = (double)(hash_mix(hash_mix(turn, i), turn) % 4096) / 4096;
+        double common = fmod(0.25 + 0.309 * turn, 1);
+        spatial->start[i] = lo + (hi - lo) * (turn % 2 ? 0.98 * common + 0.02 * own : own);
+    }
+    return search_from_start(spatial);
 }
 
 /* The mean logarithm of the widths of the variables in nonlinear terms. */
@@ -134,6 +165,10 @@ static double narrow(struct spatial *spatial, struct box *box)
             gained = search_locally(spatial, box, spatial->visited % 4 == 3 ? 0.5 : 0);
         if (first && spatial->level > bound && !has_found_point(spatial))
             gained |= search_locally(spatial, box, 1);
+        for (unsigned turn = 0; spatial->best == HUGE_VAL && turn < SCATTERED_STARTS &&
+                                (first || local_search_is_due(spatial));
+             turn++)
+            gained = search_from_scattered(spatial, box);
         if (has_found_point(spatial) || round == rounds)
             break;
         if (!gained)

@@ -29,6 +29,7 @@ struct spatial {
     size_t box_count, *spare, spare_count, most_spare, visited;
     double *start, *values, *scores;
     double local_fuel;
+    unsigned scattered; /* starts so far */
     bool is_stuck;
 };
 
