@@ -54,9 +54,9 @@ const struct proof *reduce_at_bound(struct reduction r, struct goal goal, term x
         return NULL;
     if (signs & OFTEN_UNDEFINED) {
         term continuous = with_xlogx(r.search, margin_of(goal));
-        struct draft draft = continuous == margin_of(goal)
-                                 ? (struct draft){0}
-                                 : draft_step(r.search, goal, RULE_ALGEBRA, TERMS(continuous));
+        if (continuous == margin_of(goal))
+            return NULL;
+        struct draft draft = draft_step(r.search, goal, RULE_ALGEBRA, TERMS(continuous));
         return draft_is_open(&draft)
                    ? reduce_sides(r, draft,
                                   reduce_at_bound(r, draft.premises[draft.proof->premise_count - 1],

@@ -114,9 +114,11 @@ static bool stays_definite(struct solver *s, const double *a, const double *step
 static double step_length(struct solver *s, const double *a, const double *step)
 {
     double length = 1;
-    for (unsigned i = 0; i < MOST_BACKTRACKS; i++, length *= i < 3 ? 0.93 : 0.75)
+    for (unsigned i = 0; i < MOST_BACKTRACKS; i++) {
         if (stays_definite(s, a, step, length))
             return 0.95 * length;
+        length *= i < 2 ? 0.93 : 0.75;
+    }
     return 0;
 }
 

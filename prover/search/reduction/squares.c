@@ -45,6 +45,14 @@ static multivariate *generator(struct problem *problem, size_t index)
     return p;
 }
 
+static multivariate *constant(struct problem *problem, term number)
+{
+    multivariate *p = ring_zero(&problem->ring);
+    fmpq_set_mpq(p->content, number->number);
+    fmpz_mpoly_set_si(p->zpoly, literal_sign(number) != 0, problem->ring.context->zctx);
+    return p;
+}
+
 static void add_sign(struct problem *problem, term margin)
 {
     multivariate *p = converted(problem, margin);
@@ -121,12 +129,8 @@ static multivariate *converted(struct problem *problem, term t)
     const fmpq_mpoly_ctx_struct *context = problem->ring.context;
     long exponent = 0;
     bool natural = t->kind == TERM_POW && term_to_long(t->arg[1], &exponent) && exponent > 0;
-    multivariate *p = ring_zero(&problem->ring);
-    if (t->kind == TERM_NUMBER) {
-        fmpq_set_mpq(p->content, t->number);
-        fmpz_mpoly_set_si(p->zpoly, t != terms->zero, context->zctx);
-        return p;
-    }
+    if (t->kind == TERM_NUMBER)
+        return constant(problem, t);
     if (t->kind == TERM_NEG)
         return converted(problem, MUL(NUMBER(-1), t->arg[0]));
     bool quotient = t->kind == TERM_DIV && t->arg[0] != terms->one;
@@ -136,6 +140,7 @@ static multivariate *converted(struct problem *problem, term t)
     const multivariate *b = converted(problem, quotient ? DIV(terms->one, t->arg[1]) : t->arg[1]);
     if (!a || !b || exponent > HIGHEST_DEGREE || exponent * degree_of(problem, a) > HIGHEST_DEGREE)
         return NULL;
+    multivariate *p = ring_zero(&problem->ring);
     if (natural)
         fmpq_mpoly_pow_ui(p, a, (ulong)exponent, context);
     else
@@ -218,7 +223,7 @@ static bool add_part(struct problem *problem, struct identity *identity, struct 
     slong spare = identity->degree - degree_of(problem, weight.p);
     if (spare < 0)
         return true;
-    add_monomials(problem, &part, converted(problem, problem->region->terms->one), 0, spare / 2);
+    add_monomials(problem, &part, constant(problem, problem->region->terms->one), 0, spare / 2);
     size_t count = identity->weights.count;
     ARENA_PUSH(arena, identity->parts, count, part);
     ARENA_PUSH(arena, identity->weights.items, identity->weights.count, weight.t);
@@ -240,7 +245,7 @@ static term written_out(struct problem *problem, const struct identity *identity
                 continue;
             sum = ADD(sum, MUL(part->coefficients[j], SQUARE(as_term(problem, part->basis[j]))));
             const multivariate *weight =
-                ring_product(ring, part->weight, converted(problem, part->coefficients[j]));
+                ring_product(ring, part->weight, constant(problem, part->coefficients[j]));
             const multivariate *square = ring_product(ring, part->basis[j], part->basis[j]);
             fmpq_mpoly_sub(rest, rest, ring_product(ring, weight, square), ring->context);
         }
@@ -262,7 +267,7 @@ static const struct proof *by_identity(struct problem *problem, struct goal goal
     struct identity identity = {.degree = degree};
     const struct expression *signs = problem->signs;
     bool fits = add_part(problem, &identity,
-                         (struct expression){terms->one, converted(problem, terms->one)});
+                         (struct expression){terms->one, constant(problem, terms->one)});
     for (size_t i = 0; fits && i < problem->sign_count; i++) {
         add_part(problem, &identity, signs[i]);
         for (size_t j = 0; j < i && problem->sign_count <= MOST_PAIRED_FACTS; j++)
@@ -270,9 +275,11 @@ static const struct proof *by_identity(struct problem *problem, struct goal goal
                      (struct expression){MUL(signs[i].t, signs[j].t),
                                          ring_product(ring, signs[i].p, signs[j].p)});
     }
-    multivariate *target = ring_product(ring, margin, converted(problem, multiplier));
-    if (!fits ||
-        !find_squares(problem->r.search, ring, target, identity.parts, identity.weights.count))
+    const multivariate *factor = converted(problem, multiplier);
+    if (!fits || !factor)
+        return NULL;
+    multivariate *target = ring_product(ring, margin, factor);
+    if (!find_squares(problem->r.search, ring, target, identity.parts, identity.weights.count))
         return NULL;
     return reduce_to_signs(problem->r, goal,
                            DIV(written_out(problem, &identity, target), multiplier), terms->truth);
