@@ -9,12 +9,12 @@
 #include "search/engine/strategies.h"
 #include "search/identities/equation.h"
 #include "search/integrals/closed_form.h"
-#include "search/sequences/script.h"
+#include "search/sequences/sequences.h"
 #include "search/series/combination.h"
 
 #include <stdlib.h>
 
-enum { MOST_ENVELOPES = 20, ENVELOPE_FUEL = 200 };
+enum { MOST_ENVELOPES = 20, ENVELOPE_FUEL = 200, FIRST_PASS_FUEL = 24000 };
 
 /* A summand with a known total. That is `scale` times the sum of `unit` if it has no primitive. */
 struct envelope {
@@ -135,6 +135,8 @@ static struct envelopes envelopes_of(const struct summand *s, term bound)
         add_claimed(s, &list, bound);
     add_integrals(s, &list);
     add_ratios(s, &list);
+    if (s->f->kind == TERM_ADD && term_contains(s->f, NUMBER(-1))) /* Leibniz's bound, for pairs */
+        add_primitive(s, &list, NEG(s->f->arg[0]));
     term first = at_index(s, s->f, s->lo);
     term ratio = NULL;
     if (without_geometric_factor(s, &ratio))
@@ -384,6 +386,12 @@ struct result sum_by_envelope(const struct task *task)
         return NOT_APPLICABLE;
     struct result result = NOT_APPLICABLE;
     size_t tries = s.search->effort ? sizeof counts / sizeof *counts : 4;
+    /* An envelope that is hard to verify must not keep an easy one waiting. */
+    for (size_t i = 0; i < 2 && !s.search->effort && !result.proof && spend(s.search, 0); i++) {
+        double reserve = begin_ration(s.search, FIRST_PASS_FUEL);
+        result = prove_after(&s, counts[i], slope, signs == MAY_BE_NEGATIVE);
+        end_ration(s.search, reserve);
+    }
     for (size_t i = 0; i < tries && !result.proof && spend(s.search, 0); i++)
         result = prove_after(&s, counts[i], slope, signs == MAY_BE_NEGATIVE);
     if (!result.proof && !s.search->effort)

@@ -1,6 +1,7 @@
 /* A product of positive factors is the exponential of a sum of logarithms. */
 #include "search/series/summand.h"
 
+#include "checker/exact/domain.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/strategies.h"
 
@@ -67,7 +68,9 @@ static struct result prove_without_exponential(struct search *search, struct goa
     term sides[] = {CALL(LOG, goal.claim->arg[0]), CALL(LOG, goal.claim->arg[1])};
     term margin = simplified(goal.region, SUB(sides[1], sides[0]));
     struct script first = script;
-    if (!script_step(&script, guess, RULE_LOGARITHMS, NO_TERMS) ||
+    term domain = domain_of(terms, goal.claim);
+    if (!script_have(&script, domain, guess(search, goal_of(goal.region, domain))) ||
+        !script_step(&script, guess, RULE_LOGARITHMS, NO_TERMS) ||
         !script_step(&script, guess, RULE_ALGEBRA, TERMS(margin)))
         script = first;
     return script_finish(&script, prove);

@@ -6,6 +6,7 @@
 #include "search/engine/constructs.h"
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
+#include "search/engine/strategies.h"
 
 enum { LARGEST_SUMMAND = 400, FEW_TERMS = 10000 };
 
@@ -94,14 +95,29 @@ static bool is_exact_infinite_series(const struct task *task)
     return task->head->arg[0]->arg[1]->kind == TERM_INFINITY && wants_exact_value(task);
 }
 
-/* Without factorials or a parameter, the terms have an integral that bounds them as they are. */
+/* Without factorials, signs or a parameter, the terms have an integral that bounds them as they
+ * are. */
 static bool is_partial_sum(const struct task *task)
 {
     term range = task->head->arg[0];
     return is_bounded_in_parameters(task) && !term_is_infinite(range->arg[1]) &&
            !(range->arg[1]->kinds & TERM_BIT(TERM_MIN)) &&
-           (range->arg[2]->variables || (range->arg[2]->functions & FUNCTION_BIT(GAMMA))) &&
+           (range->arg[2]->variables || (range->arg[2]->functions & FUNCTION_BIT(GAMMA)) ||
+            term_contains(range->arg[2], term_integer(task->search->terms, -1))) &&
            lacks_plain_closed_form(task);
+}
+
+static bool is_in_modulus(const struct task *task)
+{
+    return is_bounded_in_parameters(task) && splits_in_two(task->goal.claim) &&
+           (task->head->arg[0]->arg[0]->variables || task->head->arg[0]->arg[1]->variables) &&
+           lacks_plain_closed_form(task);
+}
+
+static bool is_moving_tail(const struct task *task)
+{
+    const term *ends = task->head->arg[0]->arg;
+    return is_bounded_in_parameters(task) && ends[0]->variables && ends[1]->kind == TERM_INFINITY;
 }
 
 static bool is_claimed_series(const struct task *task)
@@ -151,6 +167,8 @@ static const struct strategy early_strategies[] = {
     {"summation", needs_plan, 0, .run_on = sum_by_early_plan, .refunded = true},
     {"recurrence", is_finite_identity, 0, .run_on = sum_by_recurrence, .refunded = true},
     {"remainder of a series", is_partial_sum, 0, .run_on = sum_by_remainder, .refunded = true},
+    {"both branches", is_in_modulus, 0, .run = prove_both_branches, .refunded = true},
+    {"pairs of terms", is_moving_tail, 0, .run_on = sum_by_pairs, .refunded = true},
     {"Chernoff's bound", is_bounded_in_parameters, 0, .run_on = sum_by_chernoff, .refunded = true},
     {"termwise bound", prefers_termwise_bound, 0, .run_on = sum_by_envelope, .refunded = true},
     {"zeta function", is_bounded_series, 0, .run_on = sum_by_zeta, .refunded = true},

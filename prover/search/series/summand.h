@@ -29,6 +29,8 @@ term without_geometric_factor(const struct summand *s, term *ratio);
 term free_of_index(const struct summand *s, term t);
 /* f(k + 1)/f(k) in lowest terms, if that is rational in the index; or NULL. */
 term term_ratio(const struct summand *s);
+/* Whether a sign changes at each step, and so is gone from a sum of pairs. */
+bool alternates(const struct summand *s);
 /* An outermost sum or product within the summand that depends on the index, or NULL. */
 term inner_sum(const struct summand *s);
 /* NULL unless the claim's margin is linear in the sum. */
@@ -64,6 +66,7 @@ struct result sum_by_fourier_series(const struct task *task);
 struct result sum_by_known_series(const struct task *task);
 struct result sum_by_zeta(const struct task *task);
 struct result sum_by_remainder(const struct task *task);
+struct result sum_by_pairs(const struct task *task);
 struct result sum_by_envelope(const struct task *task);
 struct result sum_by_chernoff(const struct task *task);
 

@@ -141,8 +141,7 @@ static struct result by_plan(const struct summand *s, const struct plan *plan)
     return plan->count ? by_series(s, plan) : prove_by_move(s->search, s->goal, &move);
 }
 
-/* Whether a sign changes at each step, and so is gone from a sum of pairs. */
-static bool alternates(const struct summand *s)
+bool alternates(const struct summand *s)
 {
     struct terms *terms = s->terms;
     return term_contains(simplified(s->inside, s->f), POW(NUMBER(-1), s->k));
@@ -204,6 +203,19 @@ struct result sum_by_plan(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
     return by_summation(&s, false);
+}
+
+/* The pairs of a tail have the sign of its first term. */
+struct result sum_by_pairs(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    if (!alternates(&s))
+        return NOT_APPLICABLE;
+    term sign = simplified(s.goal.region, POW(NUMBER(-1), s.lo));
+    struct result result = by_sign_of(s.search, s.goal, sign, false, prove);
+    return result.kind == RESULT_NOT_APPLICABLE ? by(s.search, s.goal, RULE_PAIR, TERMS(s.sum, s.k))
+                                                : result;
 }
 
 struct result sum_by_iteration(const struct task *task)
