@@ -41,6 +41,7 @@ static const struct formula {
     {"sinh", .general = "sinh(x)*cos(y) + I*cosh(x)*sin(y)"},
     {"cosh", .general = "cosh(x)*cos(y) + I*sinh(x)*sin(y)"},
     {"tanh", .general = "sinh(z)/cosh(z)"},
+    {"coth", .general = "cosh(z)/sinh(z)"},
     {"asin", .general = "-I*asinh(I*z)"},
     {"acos", .general = "pi/2 - asin(z)"},
     {"atan", .general = "-I*atanh(I*z)"},

@@ -140,6 +140,25 @@ static struct result prove_condition(struct search *search, struct goal goal)
     return result.proof ? result : guess(search, goal);
 }
 
+/* Whether the goal has a sine or cosine outside its roots, which half angles would hide from them.
+ */
+static bool has_bare_waves(struct search *search, struct goal goal)
+{
+    term p = goal.claim;
+    struct term_list calls = subterms(search, p, TERM_BIT(TERM_CALL));
+    for (size_t i = calls.count; i-- > 0;)
+        if (CALLS(calls.items[i], SQRT))
+            p = term_replace(search->terms, p, calls.items[i], search->terms->one);
+    bool found = p->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS));
+    for (size_t i = 0; i < goal.region->fact_count; i++) {
+        term fact = goal.region->facts[i];
+        found |= (fact->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))) &&
+                 !(fact->functions & FUNCTION_BIT(SQRT)) && fact->kind != TERM_UNEQUAL &&
+                 fact->kind != TERM_OR;
+    }
+    return found;
+}
+
 /* Shortens an argument of t, or puts in the branch that t takes. */
 static bool shorten(struct script *script, term t)
 {
@@ -151,7 +170,9 @@ static bool shorten(struct script *script, term t)
     for (unsigned i = 0; i < t->arity; i++) {
         term u = t->arg[i];
         term form = u->size > SHORT_ARGUMENT ? shortest_form(search, region, u) : u;
-        term square = t->kind == TERM_CALL ? with_half_angles(search, region, form) : form;
+        term square = t->kind == TERM_CALL && !has_bare_waves(search, script->goal)
+                          ? with_half_angles(search, region, form)
+                          : form;
         if ((5 * form->size < 4 * u->size || square != form) &&
             rewrite_as(script, u, square, prove_identity))
             return true;
