@@ -77,6 +77,14 @@ static struct result prove_at_zero(struct search *search, struct goal goal, term
     return NOT_APPLICABLE;
 }
 
+static term apart_from_zero(const struct integrand *in, term w)
+{
+    struct terms *terms = in->search->terms;
+    bool is_length =
+        !term_is_infinite(in->lo) && !term_is_infinite(in->hi) && w == SUB(in->hi, in->lo);
+    return is_length ? LESS(in->lo, in->hi) : UNEQUAL(w, terms->zero);
+}
+
 struct result prove_by_degenerate_case(const struct task *task)
 {
     struct search *search = task->search;
@@ -90,7 +98,7 @@ struct result prove_by_degenerate_case(const struct task *task)
         if (w->variables && !term_contains(w, in.x) &&
             (signs_by_factors(in.region, w) & MAY_BE_ZERO) &&
             !is_shown(search, in.region, UNEQUAL(w, terms->zero))) {
-            generic = region_assume(generic, UNEQUAL(w, terms->zero));
+            generic = region_assume(generic, apart_from_zero(&in, w));
             first = first ? first : w;
         }
     }
@@ -99,7 +107,7 @@ struct result prove_by_degenerate_case(const struct task *task)
         return NOT_APPLICABLE;
     search->context.cuts++;
     struct draft cases =
-        draft_step(search, task->goal, RULE_CASES, TERMS(EQUAL(first, terms->zero)));
+        draft_step(search, task->goal, RULE_CASES, TERMS(NOT(apart_from_zero(&in, first))));
     while (draft_is_open(&cases) && cases.proof->premise_count - cases.done > 2)
         draft_give(&cases, guess(search, cases.premises[cases.done]));
     if (draft_is_open(&cases))

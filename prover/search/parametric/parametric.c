@@ -132,6 +132,33 @@ static struct result prove_each_link(struct search *search, struct goal goal)
     return inconclusive(by(search, goal, RULE_BOTH, NO_TERMS));
 }
 
+/* Runs the table on that share of the fuel, and fails quietly. */
+static struct result run_on_share(const struct strategy *table, const struct task *task,
+                                  double share)
+{
+    struct search *search = task->search;
+    double reserve = search->fuel * (1 - share);
+    search->fuel -= reserve;
+    struct result result = run_strategies(table, *task);
+    search->fuel += reserve;
+    return result.proof || result.kind == RESULT_FALSE ? result : NOT_APPLICABLE;
+}
+
+static bool is_uncut_inequality(const struct task *task)
+{
+    return is_inequality(task) && !task->search->context.cuts;
+}
+
+static struct result by_costlier_methods(const struct task *task)
+{
+    static const struct strategy table[] = {
+        {"two ranges", is_isolated_head, 0, .run_on = prove_by_two_ranges, .refunded = true},
+        {"special function", NULL, 0, .run_on = with_special_value},
+        {0},
+    };
+    return run_on_share(table, task, 1.0 / 8);
+}
+
 static const struct strategy integral_strategies[] = {
     {"convergence", asks_for_a_value, 0, .run_on = prove_convergence},
     {"integrals that cancel", NULL, 0, .run_on = prove_by_cancelling},
@@ -146,8 +173,7 @@ static const struct strategy integral_strategies[] = {
     {"rescaling", has_parameters_inside, 0, .run_on = prove_by_rescaling},
     {"simpler integrand", is_isolated_head, 0, .run_on = prove_by_domination},
     {"by parts", is_isolated_head, 0, .run_on = prove_by_parts},
-    {"special function", is_inequality, 0, .run_on = with_special_value},
-    {"two ranges", is_isolated_head, 0, .run_on = prove_by_two_ranges},
+    {"costlier methods", is_uncut_inequality, 0, .run_on = by_costlier_methods},
     {0},
 };
 
@@ -172,13 +198,8 @@ static const struct strategy extremum_strategies[] = {
 /* The general methods keep half of the fuel. */
 static struct result on_a_share(const struct task *task)
 {
-    struct search *search = task->search;
-    double reserve = search->fuel / 2;
-    search->fuel -= reserve;
-    struct result result =
-        run_strategies(is_extremum(task->head) ? extremum_strategies : integral_strategies, *task);
-    search->fuel += reserve;
-    return result.proof || result.kind == RESULT_FALSE ? result : NOT_APPLICABLE;
+    return run_on_share(is_extremum(task->head) ? extremum_strategies : integral_strategies, task,
+                        0.5);
 }
 
 static bool is_beyond_bounds(const struct task *task)
@@ -218,11 +239,8 @@ static struct result remove_first(const struct task *task)
 {
     struct search *search = task->search;
     struct region *region = task->goal.region;
-    double reserve = search->fuel / 2;
-    search->fuel -= reserve;
-    struct result result = run_strategies(first_strategies, *task);
-    search->fuel += reserve;
-    if (result.proof)
+    struct result result = run_on_share(first_strategies, task, 0.5);
+    if (result.kind != RESULT_NOT_APPLICABLE)
         return result;
     if (!task->head->variables && task->goal.claim->kind != TERM_EQUAL)
         return run_strategies(constant_strategies, *task);
