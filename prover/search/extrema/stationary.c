@@ -45,7 +45,9 @@ static size_t solve_by_inversion(struct search *search, struct region *region, t
         size_t count = solve(search, grows ? region_assume(with, LESS(terms->zero, u)) : with, rest,
                              u, values, 1);
         while (count--)
-            if (!grows || (region_signs(region, values[count]) & MAY_BE_POSITIVE)) {
+            if (!grows || ((region_signs(region, values[count]) & MAY_BE_POSITIVE) &&
+                           !(count && seems_false(search, goal_of(region, LESS(terms->zero,
+                                                                               values[count])))))) {
                 term inner = grows ? CALL(LOG, values[count]) : CALL(EXP, values[count]);
                 return solve(search, region, SUB(call->arg[0], inner), x, roots, depth - 1);
             }
@@ -98,8 +100,10 @@ size_t stationary_points(struct search *search, struct region *region, term extr
         range->arg[2]->arg[0] != search->terms->truth || (range->arg[2]->kinds & HEAD_KINDS))
         return 0;
     term x = fresh_variable(search, region, range->name, false);
-    term slope = term_derivative(search->terms, term_open(search->terms, range, x)->arg[1], x);
-    return solve_exactly(search, region_inside(region, x, range), slope, x, points);
+    term f = term_open(search->terms, range, x)->arg[1];
+    struct region *inside = region_inside(region, x, range);
+    return solve_exactly(search, region_assume(inside, positive_bases(search, inside, f)),
+                         term_derivative(search->terms, f, x), x, points);
 }
 
 struct result prove_towards(struct search *search, struct goal goal, term x, term range, term start,
@@ -281,6 +285,29 @@ static struct result with_value_at(const struct task *task, term point, term wit
     return draft_result(&have);
 }
 
+/* If the claim gives the extremum's value, its slope in a parameter is that of the body at the best
+ * point. This is the envelope theorem. */
+static size_t envelope_points(const struct task *task, term points[2])
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    term p = task->goal.claim;
+    term range = task->head->arg[0];
+    if (p->kind != TERM_EQUAL || (p->arg[0] != task->head && p->arg[1] != task->head) ||
+        !is_single(task->head, TERM_BIT(task->head->kind)) || (range->flags & RANGE_INTEGER))
+        return 0;
+    term x = fresh_variable(search, task->goal.region, range->name, false);
+    term gap = SUB(p->arg[p->arg[0] == task->head], term_open(terms, range, x)->arg[1]);
+    struct region *inside = region_inside(task->goal.region, x, range);
+    struct term_list parameters = subterms(search, task->head, VARIABLES);
+    for (size_t i = 0; i < parameters.count && !(gap->kinds & HEAD_KINDS); i++)
+        if (solve_linear(inside, slope_of(inside, gap, parameters.items[i]), x, points)) {
+            *points = in_lowest_terms(search, task->goal.region, *points);
+            return 1;
+        }
+    return 0;
+}
+
 struct result prove_by_stationary_point(const struct task *task)
 {
     struct search *search = task->search;
@@ -289,6 +316,7 @@ struct result prove_by_stationary_point(const struct task *task)
     term range = task->head->arg[0];
     term points[2];
     size_t count = stationary_points(search, region, task->head, points);
+    count = count ? count : envelope_points(task, points);
     struct result result = NOT_APPLICABLE;
     for (size_t i = 0; i < count && worth_going_on(search, result); i++) {
         term within = term_between(terms, range->flags, range->arg[0], points[i], range->arg[1]);

@@ -87,7 +87,7 @@ static term of_reciprocal_wave(const struct ansatz *a, term f)
             constant = groups.coefficients[i];
             continue;
         }
-        if ((!CALLS(t, SIN) && !CALLS(t, COS)) || (angle && angle != t->arg[0]))
+        if (!is_wave(t) || (angle && angle != t->arg[0]))
             return NULL;
         angle = t->arg[0];
         wave = ADD(wave, MUL(groups.coefficients[i], t));
@@ -111,7 +111,7 @@ static void propose_for_divisor(struct ansatz *a, term u)
     struct terms *terms = a->search->terms;
     unsigned signs = region_signs(a->region, u);
     propose(a, CALL(LOG, signs & MAY_BE_POSITIVE ? u : NEG(u)));
-    if (CALLS(u, SIN) || CALLS(u, COS))
+    if (is_wave(u))
         propose(a, CALL(LOG, ADD(terms->one,
                                  CALLS(u, SIN) ? CALL(COS, u->arg[0]) : CALL(SIN, u->arg[0]))));
     if (u == CALL(LOG, a->x))
@@ -142,9 +142,12 @@ static void propose_for_monomial(struct ansatz *a, const struct monomial *m)
         term rate = slope_of(a->region, f.atom, x);
         if (normal_form(region_algebra(a->region), rate).count == 1)
             propose(a, DIV(MUL(whole, f.atom), rate));
-        if (base_polynomial(region_algebra(a->region), f.atom))
+        if (base_polynomial(region_algebra(a->region), f.atom)) {
             propose(a, MUL(whole, f.atom));
-        if (CALLS(f.atom, SIN) || CALLS(f.atom, COS))
+            if (f.atom->functions & WAVES)
+                propose(a, MUL(whole, rate));
+        }
+        if (is_wave(f.atom))
             propose(a, DIV(MUL(whole, rate), f.atom));
         if (f.exponent->integer && literal_sign(f.exponent) < 0)
             propose_for_divisor(a, f.atom);
@@ -258,12 +261,24 @@ static term solved(const struct ansatz *a, term f)
     return sum;
 }
 
+static size_t count_angles(struct search *search, term f, term x)
+{
+    struct term_list calls = subterms(search, f, TERM_BIT(TERM_CALL));
+    struct term_list angles = {0};
+    for (size_t i = 0; i < calls.count; i++)
+        if (is_wave(calls.items[i]) && term_contains(calls.items[i], x))
+            add_new(search, &angles, calls.items[i]->arg[0]);
+    return angles.count;
+}
+
 term antiderivative_by_ansatz(struct search *search, struct region *region, term f, term x)
 {
     struct terms *terms = search->terms;
     struct arena scratch = {0};
     struct ansatz a = {search, region_copy(region, &scratch), x, {0}, {0}};
-    bool has_waves = f->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS));
+    bool has_waves = f->functions & WAVES;
+    if (has_waves && count_angles(search, f, x) > 1)
+        f = linearised(a.region, f);
     term primitive = has_waves ? of_reciprocal_wave(&a, f) : NULL;
     if (!primitive && normal_form(region_algebra(a.region), f).count <= MOST_MONOMIALS)
         propose_for(&a, f);

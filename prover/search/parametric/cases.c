@@ -30,7 +30,7 @@ static struct term_list likely_divisors(const struct integrand *in)
     struct terms *terms = search->terms;
     struct term_list list = {0};
     struct integrand linear = *in;
-    if (in->f->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS)))
+    if (in->f->functions & WAVES)
         linear.f = linearised(in->inside, in->f);
     struct term_list inner = inner_terms(&linear);
     for (size_t i = 0; i < inner.count; i++)

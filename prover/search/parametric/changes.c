@@ -83,7 +83,8 @@ bool move_for_change(const struct integrand *in, struct change change, struct mo
 
 static term end_under(const struct integrand *in, term inverse, term end)
 {
-    return simplified(in->region, term_replace(in->search->terms, inverse, in->x, end));
+    return in_lowest_terms(in->search, in->region,
+                           term_replace(in->search->terms, inverse, in->x, end));
 }
 
 int read_scale(const struct integrand *in, term w, term *origin, term *rate)
@@ -252,26 +253,39 @@ static bool by_logarithm(const struct integrand *in, struct move *move)
                            move);
 }
 
-/* v = sin^2 x takes powers of the sine and cosine over a quarter turn to a beta integral. */
-static bool by_sine(const struct integrand *in, struct move *move)
+/* A range of quarter turns is cut into those, and each is brought to the first. There, v = sin^2 x
+ * takes powers of the sine and cosine to a beta integral. */
+static size_t by_quarter_turns(const struct integrand *in, struct move moves[2])
 {
     struct terms *terms = in->search->terms;
     term x = in->x;
     term quarter = DIV(PI, NUMBER(2));
-    if (!term_contains(in->f, CALL(SIN, x)) && !term_contains(in->f, CALL(COS, x)))
-        return false;
-    if (in->lo == terms->zero && in->hi == quarter)
-        return move_for_change(in,
-                               (struct change){CALL(ASIN, CALL(SQRT, x)), SQUARE(CALL(SIN, x)),
-                                               terms->zero, terms->one},
-                               move);
-    *move = in->lo == terms->zero ? move_of(RULE_SPLIT, TERMS(in->integral, quarter))
-                                  : (struct move){0};
-    return in->hi == PI &&
-           (in->lo == terms->zero ||
-            (in->lo == quarter &&
-             move_for_change(in, (struct change){SUB(PI, x), SUB(PI, x), terms->zero, quarter},
-                             move)));
+    long from = 0;
+    long to = 0;
+    if ((!term_contains(in->f, CALL(SIN, x)) && !term_contains(in->f, CALL(COS, x))) ||
+        term_is_infinite(in->lo) || term_is_infinite(in->hi) ||
+        !term_to_long(simplified(in->region, DIV(in->lo, quarter)), &from) ||
+        !term_to_long(simplified(in->region, DIV(in->hi, quarter)), &to) || to <= from ||
+        to - from > 4)
+        return 0;
+    if (to - from > 1) {
+        *moves =
+            move_of(RULE_SPLIT,
+                    TERMS(in->integral, DIV(MUL(NUMBER(from + (to - from) / 2), PI), NUMBER(2))));
+        return 1;
+    }
+    struct change mirror = {SUB(in->hi, x), SUB(in->hi, x), terms->zero, quarter};
+    if (in->lo != terms->zero || in->hi != quarter)
+        return move_for_change(
+            in,
+            from % 2 ? mirror
+                     : (struct change){ADD(in->lo, x), SUB(x, in->lo), terms->zero, quarter},
+            moves);
+    size_t count = !term_contains(in->f, CALL(SIN, x)) && move_for_change(in, mirror, moves);
+    return count + move_for_change(in,
+                                   (struct change){CALL(ASIN, CALL(SQRT, x)), SQUARE(CALL(SIN, x)),
+                                                   terms->zero, terms->one},
+                                   moves + count);
 }
 
 static bool to_standard_range(const struct integrand *in, struct move *move)
@@ -292,7 +306,8 @@ size_t standard_changes(const struct integrand *in, struct move moves[MOST_CHANG
 {
     struct terms *terms = in->search->terms;
     struct term_list inner = inner_terms(in);
-    size_t count = by_sine(in, moves) || to_standard_range(in, moves);
+    size_t count = by_quarter_turns(in, moves);
+    count = count ? count : to_standard_range(in, moves);
     for (size_t i = 0; i < 2 * inner.count && count + 2 < MOST_CHANGES; i++) {
         term w = inner.items[i % inner.count];
         bool fresh = i < inner.count

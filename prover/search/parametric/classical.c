@@ -13,8 +13,6 @@
 
 enum { MOST_PARAMETERS = 4, MOST_COEFFICIENTS = 16, FIT_FUEL = 60 };
 
-static const uint64_t waves = FUNCTION_BIT(SIN) | FUNCTION_BIT(COS);
-
 struct match {
     const struct integrand *in;
     term slope; /* the logarithmic derivative of the integrand */
@@ -65,11 +63,11 @@ static void collect_coefficients(struct match *m)
     for (size_t i = 0; i < inner.count; i++) {
         struct groups g =
             groups_in(in->search, normal_form(region_algebra(in->inside), inner.items[i]), in->x);
-        for (size_t j = 0; j < g.count && g.count <= 2; j++) {
+        for (size_t j = 0; j < g.count && g.count <= 3; j++) {
             term c = g.coefficients[j];
             add_coefficient(m, c);
             add_coefficient(m, NEG(c));
-            if (g.count == 1 && (in->f->functions & waves))
+            if (g.count == 1 && (in->f->functions & WAVES))
                 add_coefficient(m, MUL(NUMBER(2), c));
             if (g.count == 2 && !(region_signs(in->region, g.coefficients[!j]) & MAY_BE_ZERO)) {
                 add_coefficient(m, DIV(c, g.coefficients[!j]));
@@ -160,11 +158,11 @@ static uint64_t signature_of(const struct integrand *in, term f)
         all = ADD(all, groups.products[i]);
     for (size_t i = 0; i < content.count; i++) {
         term atom = content.factors[i].atom;
-        if (term_contains(atom, in->x) && (!CALLS(atom, EXP) || (atom->functions & waves)))
+        if (term_contains(atom, in->x) && (!CALLS(atom, EXP) || (atom->functions & WAVES)))
             all = ADD(all, atom);
     }
     uint64_t logarithm = all->functions & FUNCTION_BIT(EXP) ? FUNCTION_BIT(LOG) : 0;
-    return all->functions & waves ? waves : all->functions & ~(FUNCTION_BIT(SQRT) | logarithm);
+    return all->functions & WAVES ? WAVES : all->functions & ~(FUNCTION_BIT(SQRT) | logarithm);
 }
 
 static term read_row(struct search *search, const struct lemma *row)

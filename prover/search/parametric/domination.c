@@ -80,6 +80,8 @@ struct result prove_convergence(const struct task *task)
             term_is_infinite(in.hi)
                 ? move_of(RULE_SPLIT, TERMS(in.integral, terms->zero))
                 : move_of(RULE_SHIFT, TERMS(in.integral, terms->zero, NUMBER(-1), in.x)));
+    if (in.f->kinds & TERM_BIT(TERM_FLOOR))
+        return prove_convergence_with_jumps(&in, goal);
     bool endless = term_is_infinite(in.hi);
     struct result result =
         by_move(search, goal, move_of(endless ? RULE_CONVERGES : RULE_PROPER, TERMS(in.x)));
@@ -262,7 +264,7 @@ struct result prove_by_slope_of_bound(const struct task *task)
         for (size_t i = 0; i < variables.count && worth_going_on(search, result); i++) {
             term p = variables.items[i];
             term at[2];
-            if (p->integer || !solve_exactly(search, c.in.inside, SUB(end, c.in.x), p, at))
+            if (!solve_exactly(search, c.in.inside, SUB(end, c.in.x), p, at))
                 continue;
             term primitive = term_replace(terms, upper ? c.side.bound : NEG(c.side.bound), p, *at);
             result = compared_with(
@@ -441,12 +443,12 @@ struct result prove_by_parts(const struct task *task)
     struct term_list calls = subterms(search, c.in.f, TERM_BIT(TERM_CALL));
     for (size_t i = 0; i < 2 * calls.count && worth_going_on(search, result); i++) {
         term wave = calls.items[i / 2];
-        if ((!CALLS(wave, SIN) && !CALLS(wave, COS)) || !term_contains(wave, c.in.x))
+        if (!is_wave(wave) || !term_contains(wave, c.in.x))
             continue;
         term w = CALLS(wave, SIN) ? CALL(COS, wave->arg[0]) : CALL(SIN, wave->arg[0]);
         term g = simplified(c.in.inside, DIV(c.in.f, term_derivative(terms, w, c.in.x)));
         term primitive = MUL(g, ADD(w, NUMBER(i % 2 ? -1 : 1)));
-        if (!(g->functions & (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))))
+        if (!(g->functions & WAVES))
             result = compared_with(
                 &c, integral_of(&c.in, term_derivative(terms, primitive, c.in.x)), primitive);
     }
@@ -464,11 +466,11 @@ static struct term_list bounds_on_part(const struct comparison *whole, struct re
     unsigned harder = 0;
     for (size_t i = 0; i < list.count && spend(search, CANDIDATE_FUEL); i++) {
         term h = list.items[i];
-        if (!is_comparable(&c, h))
+        if ((h->kinds & PIECEWISE_KINDS) || !is_comparable(&c, h))
             continue;
         term u = integral_of(&c.in, h);
         term value = closed_form(search, region, u);
-        if (!value && !(h->kinds & PIECEWISE_KINDS) && harder++ < MOST_HARDER / 2)
+        if (!value && harder++ < MOST_HARDER / 2)
             value = exact_integral(search, region, u).value;
         if (value) {
             ARENA_PUSH(search->arena, values.items, values.count, u);

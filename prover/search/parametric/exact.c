@@ -129,7 +129,9 @@ static struct exact from_table(const struct integrand *in)
         c = in_lowest_terms(in->search, in->inside,
                             DIV(linearised(in->inside, in->f),
                                 linearised(in->inside, operand_at(terms, model, in->x))));
-    c = simplified(in->region, term_replace(terms, c, in->x, FRACTION(1, 2)));
+    c = simplified(
+        in->region,
+        term_replace(terms, c, in->x, term_is_infinite(in->lo) ? terms->zero : FRACTION(1, 2)));
     struct move move =
         move_of(RULE_TERMWISE, TERMS(in->integral, in->x, c, model, terms->zero, terms->zero));
     return from_parts(in, &move, MUL(c, model), &model, &known, 1);
@@ -283,7 +285,9 @@ static struct exact evaluate_here(struct search *search, struct region *region, 
     size_t count = !exact.value && budget.steps-- ? standard_changes(&in, moves) : 0;
     for (size_t i = 0; !exact.value && i < count; i++) {
         budget.changed = true;
-        exact = after(&in, &moves[i], budget);
+        struct budget rest = budget;
+        rest.steps += moves[i].rule == RULE_SPLIT && (in.f->functions & WAVES);
+        exact = after(&in, &moves[i], rest);
     }
     return exact;
 }

@@ -236,6 +236,9 @@ struct result prove_pointwise(struct search *search, struct goal goal)
     if (result.proof || !x || x->integer || (goal.claim->kinds & HEAD_KINDS) ||
         !term_contains(goal.claim, x))
         return result.proof ? result : expected(search, goal);
+    if ((goal.claim->kinds & TERM_BIT(TERM_FLOOR)) &&
+        (result = prove_with_fractions(search, goal)).proof)
+        return result;
     if (goal.claim->kind == TERM_AND) {
         struct draft both = draft_step(search, goal, RULE_BOTH, NO_TERMS);
         return draft_finish(search, &both, prove_pointwise);

@@ -2,6 +2,7 @@
  * floor lies between its operand and 1 less. */
 #include "search/parametric/parametric.h"
 
+#include "checker/exact/domain.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/numbers.h"
 #include "search/sequences/script.h"
@@ -40,8 +41,7 @@ static term extreme_integrand(const struct integrand *in, term edge, double sign
     return best;
 }
 
-/* Each floor becomes its operand less a new variable between 0 and 1. */
-static struct result prove_with_fractions(struct search *search, struct goal goal)
+struct result prove_with_fractions(struct search *search, struct goal goal)
 {
     struct terms *terms = search->terms;
     struct script script = script_for(search, goal);
@@ -119,4 +119,35 @@ bool move_for_jumps(const struct integrand *in, term tolerance, struct move *mov
         *move = move_of(RULE_SPLIT, TERMS(in->integral, edge));
         return bounds.proof;
     }
+}
+
+/* The integrand is at most a constant times its size far out, or on a bounded range a constant. */
+struct result prove_convergence_with_jumps(const struct integrand *in, struct goal goal)
+{
+    struct search *search = in->search;
+    struct terms *terms = search->terms;
+    struct term_list floors = floors_of(in);
+    struct far_form far = {search, in->inside, in->x, 0};
+    term f = in->f;
+    for (size_t i = floors.count; i-- > 0;) {
+        term r = fresh_variable(search, far.region, "fraction", false);
+        far.region = region_assume(region_bind(far.region, r),
+                                   term_between(terms, 0, terms->zero, r, terms->one));
+        f = term_replace(terms, f, floors.items[i], SUB(floors.items[i]->arg[0], r));
+    }
+    if (!is_positive(in->inside, in->x))
+        return NOT_APPLICABLE;
+    term level = simplified(far.region, far_level(&far, f));
+    struct span size = span_of(far.region, far_quotient(&far, f, level));
+    term most = isfinite(size.hi - size.lo)
+                    ? round_double(terms, 2 * fmax(-size.lo, size.hi) + 1, 1, MPFR_RNDU)
+                    : NULL;
+    if (!most || term_moves(terms, level, far.region->variables[far.region->variable_count - 1]))
+        return NOT_APPLICABLE;
+    term h = MUL(most, far_scale(&far, level));
+    term bounds = term_between(terms, 0, integral_of(in, NEG(h)), in->integral, integral_of(in, h));
+    struct draft draft =
+        draft_step(search, goal_of(goal.region, bounds), RULE_COMPARE, TERMS(in->x, NEG(h), h));
+    return inconclusive(
+        by_lemma(search, goal, bounds, draft_finish(search, &draft, prove_with_fractions), prove));
 }

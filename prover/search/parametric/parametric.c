@@ -88,6 +88,16 @@ static struct result with_special_value(const struct task *task)
                        : NOT_APPLICABLE;
 }
 
+/* The laws of the prelude have their integrals within cases. */
+static struct result with_guards_settled(struct search *search, struct goal goal)
+{
+    term guard = next_piece(search, goal.claim);
+    return guard && guard->kind == TERM_IF && !(guard->arg[0]->kinds & HEAD_KINDS) &&
+                   (guard->kinds & HEAD_KINDS)
+               ? prove_by_pieces(search, goal, guard)
+               : NOT_APPLICABLE;
+}
+
 static bool may_be_degenerate(const struct task *task)
 {
     return task->head->variables && is_single(task->head, TERM_BIT(TERM_INTEGRAL)) &&
@@ -161,6 +171,7 @@ static struct result by_costlier_methods(const struct task *task)
 
 static const struct strategy integral_strategies[] = {
     {"convergence", asks_for_a_value, 0, .run_on = prove_convergence},
+    {"guard", NULL, 0, .run = with_guards_settled, .final = true},
     {"integrals that cancel", NULL, 0, .run_on = prove_by_cancelling},
     {"exact value", NULL, 0, .run_on = with_exact_value, .final = true},
     {"order of the ends", NULL, 0, .run = prove_by_order_of_ends, .final = true},

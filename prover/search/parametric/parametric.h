@@ -4,6 +4,13 @@
 #include "search/engine/strategies.h"
 #include "search/integrals/bounds.h"
 
+#define WAVES (FUNCTION_BIT(SIN) | FUNCTION_BIT(COS))
+
+static inline bool is_wave(term t)
+{
+    return CALLS(t, SIN) || CALLS(t, COS);
+}
+
 /* isolation.c */
 /* A claim that compares the head, as one whole side, with a term that is free of it. */
 struct isolated {
@@ -113,6 +120,9 @@ struct result prove_by_degenerate_case(const struct task *task);
 
 /* jumps.c: a step towards bounds on an integral with a floor that has no bound. */
 bool move_for_jumps(const struct integrand *in, term tolerance, struct move *move);
+struct result prove_convergence_with_jumps(const struct integrand *in, struct goal goal);
+/* Each floor becomes its operand less a new variable between 0 and 1. */
+prover prove_with_fractions;
 
 /* extrema.c */
 struct result prove_by_limit_at_end(const struct task *task);

@@ -75,8 +75,8 @@ static struct result by_one_integral(const struct pair *p, const struct move *mo
     term w = normal_is_zero(region_algebra(inside), rest)
                  ? terms->zero
                  : integral_of(&t, simplified(inside, rest));
-    bool inequality = p->goal.claim->kind != TERM_EQUAL;
-    if (w != terms->zero && (move || !inequality) && !exact_integral(search, t.region, w).value)
+    bool last = p->goal.claim->kind == TERM_EQUAL && outer_heads(search, p->goal.claim).count == 2;
+    if (w != terms->zero && (move || last) && !exact_integral(search, t.region, w).value)
         return NOT_APPLICABLE;
     term value = ADD(MUL(c, p->u), w);
     struct goal equal = {t.region, EQUAL(p->t.integral, value)};
@@ -100,44 +100,54 @@ struct maps {
     size_t count;
 };
 
-/* x = origin + scale v. */
-static void add_linear_map(const struct pair *p, struct maps *maps, term origin, term scale)
-{
-    struct terms *terms = p->search->terms;
-    struct region *region = p->goal.region;
-    origin = simplified(region, origin);
-    scale = factored(region, scale);
-    term map = ADD(origin, MUL(scale, p->t.x));
-    for (size_t i = 0; i < maps->count; i++)
-        if (maps->items[i].map == map)
-            return;
-    if (maps->count < MOST_MAPS && scale != terms->zero)
-        maps->items[maps->count++] = (struct change){map, DIV(SUB(p->t.x, origin), scale),
-                                                     p->u->arg[0]->arg[0], p->u->arg[0]->arg[1]};
-}
-
 static void add_map(const struct pair *p, struct maps *maps, term map, term inverse)
 {
+    for (size_t i = 0; i < maps->count; i++)
+        if (normal_is_zero(region_algebra(p->t.inside),
+                           term_binary(p->search->terms, TERM_SUB, maps->items[i].map, map)))
+            return;
     if (maps->count < MOST_MAPS)
         maps->items[maps->count++] =
             (struct change){map, inverse, p->u->arg[0]->arg[0], p->u->arg[0]->arg[1]};
 }
 
-/* Where the ends leave the scale open, inner terms of the two integrands suggest it. */
-static void add_rescalings(const struct pair *p, struct maps *maps, term from, term to)
+/* x = origin + scale v. */
+static void add_linear_map(const struct pair *p, struct maps *maps, term origin, term scale)
 {
     struct terms *terms = p->search->terms;
-    struct integrand u = integrand_of(p->search, p->goal.region, p->u);
-    struct term_list inner[] = {inner_terms(&p->t), inner_terms(&u)};
-    for (size_t i = 0; i < inner[0].count * inner[1].count && spend(p->search, 0); i++) {
-        term origin[2];
-        term rate[2];
-        int degree = read_scale(&p->t, inner[0].items[i / inner[1].count], origin, rate);
-        if (!degree ||
-            read_scale(&u, inner[1].items[i % inner[1].count], origin + 1, rate + 1) != degree)
-            continue;
-        term scale = DIV(rate[1], rate[0]);
-        add_linear_map(p, maps, SUB(to ? to : origin[0], MUL(scale, to ? from : origin[1])), scale);
+    origin = simplified(p->goal.region, origin);
+    scale = factored(p->goal.region, scale);
+    if (scale != terms->zero)
+        add_map(p, maps, ADD(origin, MUL(scale, p->t.x)), DIV(SUB(p->t.x, origin), scale));
+}
+
+/* Maps under which an inner term of t becomes one of u. */
+static void add_inner_maps(const struct pair *p, struct maps *maps)
+{
+    struct search *search = p->search;
+    struct terms *terms = search->terms;
+    const struct integrand *t = &p->t;
+    term v = fresh_variable(search, t->inside, "other", false);
+    struct region *both = region_inside(t->inside, v, p->u->arg[0]);
+    struct integrand u = *t;
+    u.f = operand_at(terms, p->u, t->x);
+    struct term_list inner[] = {inner_terms(t), inner_terms(&u)};
+    for (size_t i = 0;
+         i < inner[0].count * inner[1].count && i < MOST_MAPS && spend(search, MAP_FUEL); i++) {
+        term gap = SUB(inner[0].items[i / inner[1].count],
+                       term_replace(terms, inner[1].items[i % inner[1].count], t->x, v));
+        term forward[2];
+        term back[2];
+        size_t count = solve_exactly(search, both, gap, t->x, forward);
+        size_t others = count ? solve_exactly(search, both, gap, v, back) : 0;
+        for (size_t j = 0; j < count * others; j++) {
+            term map = forward[j / others];
+            term inverse = back[j % others];
+            if (!seems_false(search, goal_of(both, term_between(terms, 0, t->lo, map, t->hi))) &&
+                !seems_false(search, goal_of(both, term_between(terms, 0, p->u->arg[0]->arg[0],
+                                                                inverse, p->u->arg[0]->arg[1]))))
+                add_map(p, maps, term_replace(terms, map, v, t->x), inverse);
+        }
     }
 }
 
@@ -164,8 +174,6 @@ static struct maps maps_between(const struct pair *p)
                                      DIV(SUB(to[1], to[0]), SUB(from[1], from[0])));
         add_linear_map(p, &maps, SUB(to[0], MUL(scale, from[0])), scale);
         add_linear_map(p, &maps, ADD(to[1], MUL(scale, from[0])), NEG(scale));
-    } else if (infinite[0] == 3 && infinite[1] == 3) {
-        add_rescalings(p, &maps, NULL, NULL);
     } else if (infinite[0] % 3 && infinite[1] % 3) {
         term a = from[infinite[0] == 1];
         term b = to[infinite[1] == 1];
@@ -173,9 +181,8 @@ static struct maps maps_between(const struct pair *p)
         if (a != terms->zero)
             add_linear_map(p, &maps, terms->zero, DIV(b, a));
         add_linear_map(p, &maps, SUB(b, MUL(sign, a)), sign);
-        if (infinite[0] == infinite[1])
-            add_rescalings(p, &maps, a, b);
     }
+    add_inner_maps(p, &maps);
     term curved[][2] = {{SQUARE(x), CALL(SQRT, x)},
                         {CALL(EXP, x), CALL(LOG, x)},
                         {CALL(EXP, NEG(x)), NEG(CALL(LOG, x))},
