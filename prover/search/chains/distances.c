@@ -16,7 +16,7 @@ enum {
     PASS_FUEL = 20000
 };
 /* In products of balls, of which a second has some 30 million. */
-static const double most_work = 1e9;
+static const double most_work = 3e9;
 
 /* One pass of a chain over a mesh, and what it teaches the next. */
 struct pass {
@@ -26,6 +26,7 @@ struct pass {
     struct span distance;    /* from below at `late`, and from above at `early` */
     bool mixed;
     double error, lost[2], of_models, work;
+    double nearest; /* about how near a distance came to that of a mixing time */
     double *visits; /* the weight that each cell's errors have had */
 };
 
@@ -92,6 +93,7 @@ static bool observe(const struct follower *f, struct evolution *e, struct pass *
         return false;
     struct span now;
     evolution_distance(e, &now.lo, &now.hi);
+    pass->nearest = fmin(pass->nearest, fabs(now.lo / 2 + now.hi / 2 - f->eps));
     bool faded = now.lo == 0 && e->steps; /* further steps only add to the error */
     if (timed ? now.lo > f->eps : n == f->steps.hi) {
         pass->late = e->steps;
@@ -117,6 +119,7 @@ static void run_pass(const struct follower *f, struct pass *pass)
     pass->visits = ARENA_NEW(search->arena, double, (size_t)mesh->count + 1);
     pass->distance = (struct span){0, 1};
     pass->late = -1;
+    pass->nearest = 1;
     while (!observe(f, e, pass) && e->steps < LONGEST_RUN && mag_get_d(e->error) < 2 &&
            (double)e->modeller->work < most_work && !terms_stopped(search->terms)) {
         for (long i = 0; i < (mesh->count + 1) * mesh->width; i++)
@@ -194,21 +197,26 @@ static bool reach_accuracy(struct follower *f, double allowed)
         const struct pass *last = &f->pass;
         if (last->visits && (is_settled(f) || last->error <= fmax(allowed, floor)))
             return last->error <= allowed;
+        /* The middle of a distance's bounds is far closer than they are, and tells what it takes.
+         */
+        double needed = 0.8 * last->nearest;
+        double wanted = last->visits && last->mixed && f->head->kind == TERM_MIXING_TIME
+                            ? fmax(allowed, fmin(needed, 0.7 * last->error))
+                            : allowed;
         for (int side = 0; side < 2; side++)
-            if (last->lost[side] > allowed / 6)
+            if (last->lost[side] > wanted / 6)
                 layout_widen(layout, side);
-        double excess = (last->error - last->lost[0] - last->lost[1] - last->of_models) / allowed;
-        f->care *=
-            turn && last->of_models > allowed / 2 ? fmin(8, 3 * last->of_models / allowed) : 1;
+        double excess = (last->error - last->lost[0] - last->lost[1] - last->of_models) / wanted;
+        f->care *= turn && last->of_models > wanted / 2 ? fmin(8, 3 * last->of_models / wanted) : 1;
         if (!integer && excess > 0.45)
-            refine(f, excess, allowed);
+            refine(f, excess, wanted);
         double steps = last->visits ? (double)last->steps + 1 : FIRST_STEPS;
         struct pass pass = {.mesh = {.width = integer ? 1 : f->width,
-                                     .leak = power_of_two_below(allowed / steps / 200)}};
+                                     .leak = power_of_two_below(wanted / steps / 200)}};
         if (last->work > most_work / 2 || !layout_mesh(layout, search->arena, &pass.mesh) ||
-            !bound_mass(f, allowed, pass.mass))
+            !bound_mass(f, wanted, pass.mass))
             return false;
-        set_tolerances(f, search->arena, allowed, &pass.mesh);
+        set_tolerances(f, search->arena, wanted, &pass.mesh);
         run_pass(f, &pass);
         trace_pass(search, &pass);
         f->pass = pass;

@@ -9,7 +9,7 @@
 #include <math.h>
 
 enum { LARGE_POWER = 40, ORDINARY_BITS = 64, PROBES = 24, REFINEMENTS = 4, FAR_OCTAVE = 200 };
-enum { SAMPLE_FUEL = 20 };
+enum { SAMPLE_FUEL = 20, MANY_JUMPS = 1000 };
 
 /* An end is slow if x f(x) falls by less than this many bits in an octave. */
 static const double slow_decay = 0.15;
@@ -209,6 +209,11 @@ struct proved_bounds bound_by_ends(struct search *search, struct region *region,
         !(integral->kinds & (TERM_BIT(TERM_POW) | TERM_BIT(TERM_DIV))))
         return bounds;
     struct integrand in = integrand_of(search, region, integral);
+    /* Its bounds came with the cut that made it, at as many jumps as the round allows. */
+    if ((in.f->kinds & TERM_BIT(TERM_FLOOR)) && in.hi == ENDLESS &&
+        roughly(search, in.lo) > MANY_JUMPS &&
+        (bounds = known_bounds(search, region, integral)).proof)
+        return bounds;
     struct goal own = {region, AT_MOST(terms->zero, integral)};
     if (has_large_power(&(struct task){search, own, integral, NULL}) &&
         (bounds = bound_normalised(&in, tolerance)).proof)

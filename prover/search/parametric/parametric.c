@@ -217,7 +217,9 @@ static bool is_beyond_bounds(const struct task *task)
 {
     return is_extremum(task->head)
                ? has_parameters(task)
-               : task->goal.claim->kind == TERM_EQUAL || has_open_parameter(task);
+               : task->goal.claim->kind == TERM_EQUAL || has_open_parameter(task) ||
+                     ((task->head->kinds & TERM_BIT(TERM_FLOOR)) &&
+                      (task->head->kinds & TERM_BIT(TERM_INFINITY)));
 }
 
 static const struct strategy constant_strategies[] = {

@@ -69,7 +69,7 @@ static struct result by_one_integral(const struct pair *p, const struct move *mo
     struct search *search = p->search;
     struct terms *terms = search->terms;
     struct integrand t = integrand_of(search, p->goal.region, moved);
-    term c = simplified(t.region, NEG(DIV(p->b, p->a)));
+    term c = in_lowest_terms(search, t.region, NEG(DIV(p->b, p->a)));
     struct region *inside = signed_inside(&t);
     term rest = SUB(t.f, MUL(c, operand_at(terms, p->u, t.x)));
     term w = normal_is_zero(region_algebra(inside), rest)
