@@ -112,11 +112,36 @@ static double wide(double x, double y) { return normal(y, x, 2); }
 static double narrower(double x, double y) { return normal(y, x, 1.5); }
 static double cauchy(double x, double y) { return 2 / (M_PI * (4 + (y - x) * (y - x))); }
 static double neighbour(double x, double y) { return fabs(y - x) == 1 ? 0.5 : 0; }
-static double box(double x, double y)
+static double uniform(double step, double reach)
 {
-    double beyond = fabs(y - x) - 0.2;
-    return fabs(beyond) < 1e-9 ? 1.25 : beyond < 0 ? 2.5 : 0;
+    double beyond = fabs(step) - reach;
+    return fabs(beyond) < 1e-9 ? 0.25 / reach : beyond < 0 ? 0.5 / reach : 0;
 }
+static double box(double x, double y) { return uniform(y - x, 0.2); }
+static double long_box(double x, double y) { return uniform(y - x, 3); }
+static double double_well(double x) { return exp(-2 * (x * x - 1) * (x * x - 1)); }
+static double tilted(double x) { return x * x * (1 - x); }
+static double drifting(double x, double y) { return normal(y, x - tanh(x / 2), sqrt(2)); }
+static double unit_step(double x, double y) { return normal(y, x, 1); }
+static double flat(double x, double y) { return x > 0 && y > 0; }
+static double scaling(double x, double y) { return normal(log(y), log(x), 0.8) / y; }
+static double barker(double x, double y) { return wide(x, y) * standard(y) / (standard(x) + standard(y)); }
+static double student(double x) { return pow(1 + x * x / 8, -4.5); }
+static double student_drift(double x, double y) { return normal(y, x - 4.5 * x / (8 + x * x), 1); }
+static double far_modes(double x) { return normal(x, -1.5, 0.7) + 2 * normal(x, 1.5, 0.5); }
+static double overdispersed(double x, double y) { (void)x; return normal(y, 0, 2); }
+static double weibull(double x) { return x * exp(-x * x); }
+static double autoregressive(double x, double y) { return normal(y, 0.6 * x, 0.8); }
+static double tilted_normal(double x) { return standard(x) / (1 + exp(-2 * x)); }
+static double binomial(double x) { return pow(3. / 7, x) / (tgamma(x + 1) * tgamma(21 - x)); }
+static double two_steps(double x, double y) { return fabs(y - x) >= 1 && fabs(y - x) <= 2 ? 0.25 : 0; }
+static double hyperbolic(double x) { return exp(-sqrt(1 + x * x)); }
+static double hyperbolic_drift(double x, double y) { return normal(y, x - x / sqrt(1 + x * x), sqrt(2)); }
+static double twin_peaks(double x) { return exp(-fabs(x - 2)) + exp(-fabs(x + 2)); }
+static double half_normal(double x) { return exp(-x * x / 2); }
+static double exponential(double x, double y) { (void)x; return exp(-y); }
+static double gibbs(double x, double y) { return normal(y, 0.81 * x, sqrt(1 - 0.6561)); }
+static double von_mises(double x) { return exp(cos(x)); }
 /* clang-format on */
 
 /* The midpoint rule, with the atom at the start kept apart unless the states are integers. */
@@ -159,6 +184,16 @@ static int mixing_time(const struct sampler *s)
     }
 }
 
+static void expect_mixing_times(const char *path, const struct sampler *samplers, size_t count)
+{
+    const char *text = file_read(path);
+    for (const struct sampler *s = samplers; s < samplers + count; s++) {
+        const char *claim =
+            TEXT("mixing_time(%s, %g, 0.01) = %d\n", s->name, s->start, mixing_time(s));
+        cr_expect_not_null(strstr(text, claim), "%s", claim);
+    }
+}
+
 /* Proving them all takes a minute, so only the quick ones are proved here. */
 Test(chains, further_samplers_agree_with_floating_point)
 {
@@ -169,15 +204,41 @@ Test(chains, further_samplers_agree_with_floating_point)
                                               {"rate", gamma_three, narrower, 0.025, 0.025, 1, 900},
                                               {"counts", poisson, neighbour, 0, 1, 0, 40}};
     const char *path = SOURCE_ROOT "/tests/claims/further-samplers.claims";
-    const char *text = file_read(path);
-    for (size_t i = 0; i < sizeof samplers / sizeof *samplers; i++) {
-        const struct sampler *s = samplers + i;
-        const char *claim =
-            TEXT("mixing_time(%s, %g, 0.01) = %d\n", s->name, s->start, mixing_time(s));
-        cr_expect_not_null(strstr(text, claim), "%s", claim);
-    }
+    expect_mixing_times(path, samplers, sizeof samplers / sizeof *samplers);
     EXITS(0, ENCLOSE("prove", path, "--only", "mala_mixes", "--only", "counts_mixes", "-o",
                      "further.cert", "--timeout", "200"));
+}
+
+Test(chains, fresh_samplers_agree_with_floating_point)
+{
+    static const struct sampler samplers[] = {
+        {"langevin", logistic, drifting, -18, 0.04, 4, 901},
+        {"well", double_well, unit_step, -3, 0.01, 1, 601},
+        {"independent", tilted, flat, 0.001, 0.001, 0.5, 999},
+        {"scaling", gamma_three, scaling, 0.02, 0.02, 1, 1100},
+        {"barker", standard, barker, -7, 0.02, 2, 701},
+        {"student", student, student_drift, -25, 0.04, 3, 1251},
+        {"modes", far_modes, overdispersed, -6, 0.01, -1.5, 1101},
+        {"weibull", weibull, scaling, 0.005, 0.005, 1, 900},
+        {"crank", tilted_normal, autoregressive, -6, 0.02, -1, 651},
+        {"urn", binomial, two_steps, 0, 1, 20, 21},
+        {"hyperbolic", hyperbolic, hyperbolic_drift, -18, 0.04, 2, 901},
+        {"twin", twin_peaks, long_box, -16, 0.025, 2, 1281},
+        {"half", half_normal, exponential, 0.0025, 0.005, 2.0025, 1400},
+        {"gibbs", standard, gibbs, -8, 0.02, 4, 801},
+        {"mises", von_mises, unit_step, -2.995, 0.01, 2.005, 600}};
+    const char *path = SOURCE_ROOT "/tests/claims/fresh-samplers.claims";
+    expect_mixing_times(path, samplers, sizeof samplers / sizeof *samplers);
+    EXITS(0, ENCLOSE("prove", path, "--only", "crank_mixes", "--only", "urn_mixes", "-o",
+                     "fresh.cert", "--timeout", "200"));
+}
+
+/* The proposal has no bound where x and y are near 0. */
+Test(chains, cells_stop_short_of_a_singular_end)
+{
+    const char *chain = "metropolis(x -> y in (0, oo), target: x^2*exp(-x), "
+                        "proposal: dnorm(log(y), log(x), 0.8)/y)";
+    assert_verdict(VERDICT_PROVED, chain, "tv(P(1), stationary(P)) <= 0.9");
 }
 
 Test(chains, a_proof_does_not_serve_an_altered_chain)

@@ -82,3 +82,10 @@ Test(parametric, the_claims_are_as_stated_and_check)
     EXITS(0, ENCLOSE("prove", path, "-o", "a.cert"));
     EXITS(0, CHECKER("a.cert", "--claims", path));
 }
+
+Test(parametric, the_integrals_are_as_stated_and_check)
+{
+    const char *path = SOURCE_ROOT "/tests/claims/integrals.claims";
+    EXITS(0, ENCLOSE("prove", path, "-o", "a.cert"));
+    EXITS(0, CHECKER("a.cert", "--claims", path));
+}

@@ -110,7 +110,10 @@ term far_level(struct far_form *far, term t)
         return t->kind == TERM_POW ? MUL(second, a) : t->kind == TERM_MUL ? ADD(a, b) : SUB(a, b);
     if (a == b || first == terms->zero || second == terms->zero)
         return first == terms->zero ? b : a;
-    if (t->kind == TERM_MIN && (a == terms->zero || b == terms->zero))
+    unsigned signs = region_signs(far->region, simplified(far->region, SUB(a, b)));
+    bool changes_order = (signs & MAY_BE_POSITIVE) && (signs & MAY_BE_NEGATIVE) &&
+                         subterms(far->search, ADD(a, b), VARIABLES).count > 1;
+    if ((t->kind == TERM_MIN || changes_order) && (a == terms->zero || b == terms->zero))
         return terms->zero;
     return (sampled(far, SUB(a, b)) >= 0) != (t->kind == TERM_MIN) ? a : b;
 }

@@ -154,6 +154,11 @@ static struct result run_on_share(const struct strategy *table, const struct tas
     return result.proof || result.kind == RESULT_FALSE ? result : NOT_APPLICABLE;
 }
 
+static bool is_smooth_and_suits_boxes(const struct task *task)
+{
+    return !(task->head->kinds & PIECEWISE_KINDS) && suits_boxes(task);
+}
+
 static bool is_uncut_inequality(const struct task *task)
 {
     return is_inequality(task) && !task->search->context.cuts;
@@ -162,6 +167,8 @@ static bool is_uncut_inequality(const struct task *task)
 static struct result by_costlier_methods(const struct task *task)
 {
     static const struct strategy table[] = {
+        {"boxes of parameters", is_smooth_and_suits_boxes, 0, .run = prove_by_boxes,
+         .refunded = true},
         {"two ranges", is_isolated_head, 0, .run_on = prove_by_two_ranges, .refunded = true},
         {"special function", NULL, 0, .run_on = with_special_value},
         {0},
