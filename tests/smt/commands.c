@@ -63,6 +63,13 @@ Test(commands, a_model_is_optimal_to_the_precision)
                "; n = 7\n(objectives\n  ((* 2 n) 14)\n)\n");
 }
 
+Test(commands, an_optimum_may_lie_on_a_curve)
+{
+    ASSERT_HAS(output_for(0, XY "(assert (= (+ (* x x) (* y y)) 1)) (minimize (+ x y)) (check-sat)"
+                                "(get-value ((< (+ x y) (- 1.413))))"),
+               " true)");
+}
+
 Test(commands, an_objective_needs_a_solution_and_a_bound)
 {
     cr_assert_str_eq(

@@ -56,7 +56,7 @@ static bool is_atomic(const struct task *task)
 static bool suits_algebraic_point(const struct task *task)
 {
     return is_existential(task) && (task->goal.claim->kinds & TERM_BIT(TERM_EQUAL)) &&
-           is_polynomial_sentence(task);
+           has_few_binders(task) && is_polynomial_sentence(task);
 }
 
 static bool is_atomic_with_alternatives(const struct task *task)
@@ -256,7 +256,7 @@ const struct strategy strategies_by_form[] = {
     {"statements in `using`", is_atomic, 0, .run = prove_by_named_statements},
     {"algebraic point", suits_algebraic_point, 0, .run = prove_by_algebraic_point,
      .refunded = true},
-    {"defined variables", has_equations_to_solve, 0, .run = prove_by_definitions, .refunded = true},
+    {"defined variables", has_few_to_solve_for, 0, .run = prove_by_definitions, .refunded = true},
     {"alternatives in the facts", is_atomic_with_alternatives, 0, .run = prove_in_each_alternative,
      .refunded = true},
     {"constructs", NULL, 0, .run = prove_by_constructs},

@@ -33,16 +33,22 @@ struct partial_solution {
     bool changed;
 };
 
-bool has_equations_to_solve(const struct task *task)
+/* A closed `exists` with an equation, whose ranges do not depend on one another. */
+static bool is_closed_system(term p)
 {
-    term p = task->goal.claim;
     if (p->kind != TERM_EXISTS || p->variables || p->size > LARGEST_CONDITION ||
-        (p->kinds & HEAD_KINDS) || !(p->kinds & TERM_BIT(TERM_EQUAL)))
+        !(p->kinds & TERM_BIT(TERM_EQUAL)))
         return false;
     for (term range = p->arg[0]; range->kind == TERM_RANGE; range = range->arg[2])
         if (range->arg[0]->loose || range->arg[1]->loose)
             return false;
-    return p->arg[0]->arg[2]->kind == TERM_RANGE;
+    return true;
+}
+
+bool has_equations_to_solve(const struct task *task)
+{
+    term p = task->goal.claim;
+    return is_closed_system(p) && !(p->kinds & HEAD_KINDS) && p->arg[0]->arg[2]->kind == TERM_RANGE;
 }
 
 /* The value that an equation gives x, or NULL. */
@@ -244,13 +250,17 @@ static struct result solve(struct system *s, struct partial_solution p)
     return p.changed ? prove_reduced(s, p) : NOT_APPLICABLE;
 }
 
-struct result prove_by_definitions(struct search *search, struct goal goal)
+/* `number` stands for `head` in the reduced claim, if they are given. */
+static struct result prove_solved(struct search *search, struct goal goal, term head, term number)
 {
     struct arena scratch = {0};
     struct system s = {search, &scratch, goal,
                        open_sentence(search, &scratch, goal.region, goal.claim),
                        (size_t)FIRST_ALTERNATIVES << search->effort};
     struct partial_solution p = {s.sentence.variables.items, .conditions = s.sentence.conditions};
+    for (size_t i = 0; head && i < p.conditions.count; i++)
+        p.conditions.items[i] = term_replace(search->terms, p.conditions.items[i], head, number);
+    p.changed = head;
     double reserve = search->fuel / 2;
     search->fuel -= reserve;
     for (size_t i = 0; i < s.sentence.ranges.count; i++) {
@@ -262,4 +272,41 @@ struct result prove_by_definitions(struct search *search, struct goal goal)
     search->fuel += reserve;
     arena_clear(&scratch);
     return result.proof ? result : NOT_APPLICABLE;
+}
+
+struct result prove_by_definitions(struct search *search, struct goal goal)
+{
+    return prove_solved(search, goal, NULL, NULL);
+}
+
+/* The claim's only head, if that is an extremum without parameters. */
+static term sole_extremum(struct search *search, term p)
+{
+    struct term_list heads = outer_heads(search, p);
+    return heads.count == 1 &&
+                   (heads.items[0]->kind == TERM_SUP || heads.items[0]->kind == TERM_INF)
+               ? heads.items[0]
+               : NULL;
+}
+
+bool has_equations_and_an_extremum(const struct task *task)
+{
+    return is_closed_system(task->goal.claim) && sole_extremum(task->search, task->goal.claim);
+}
+
+/* A point that comes near an outer bound on an extremum also comes near the extremum. */
+struct result prove_near_extremum(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    term head = sole_extremum(search, goal.claim);
+    struct result result = NOT_APPLICABLE;
+    for (long digits = 4; digits <= 16L << search->effort && worth_going_on(search, result);
+         digits *= 2) {
+        struct proved_bounds b =
+            bound_head(search, goal.region, head, POW(NUMBER(10), NUMBER(-digits)));
+        if (!b.lo)
+            break;
+        result = prove_solved(search, goal, head, head->kind == TERM_SUP ? b.hi : b.lo);
+    }
+    return result;
 }

@@ -15,7 +15,7 @@
 
 enum { MOST_SUSPECTS = 12, SAMPLE_PRECISION = 256, SAMPLE_FUEL = 20, CANDIDATE_FUEL = 5 };
 /* A candidate moves by as little as 10^-these, in the first round and in later ones. */
-enum { FIRST_FINEST_NUDGE = 1200, FINEST_NUDGE = 65536, FIRST_CUTS = 4 };
+enum { FIRST_FINEST_NUDGE = 1200, FINEST_NUDGE = 65536, FIRST_CUTS = 4, FEW_BINDERS = 5 };
 
 /* How to turn a suspect, which may be absent, into a candidate. */
 struct recipe {
@@ -223,10 +223,16 @@ static bool has_hard_equation(const struct task *task)
     return (p->kinds & TERM_BIT(TERM_EQUAL)) && (p->variables || (p->kinds & HEAD_KINDS));
 }
 
-/* With an equation, the first table has already looked for such a point. */
-static bool has_polynomial_inequalities(const struct task *task)
+/* With an equation in few variables, the first table has already looked for such a point. */
+static bool may_have_algebraic_point(const struct task *task)
 {
-    return !(task->goal.claim->kinds & TERM_BIT(TERM_EQUAL)) && is_polynomial_sentence(task);
+    return !((task->goal.claim->kinds & TERM_BIT(TERM_EQUAL)) && has_few_binders(task)) &&
+           is_polynomial_sentence(task);
+}
+
+bool has_few_binders(const struct task *task)
+{
+    return binder_count(task->goal.claim->arg[0]) <= FEW_BINDERS;
 }
 
 static bool has_equation(const struct task *task)
@@ -234,9 +240,19 @@ static bool has_equation(const struct task *task)
     return task->goal.claim->kinds & TERM_BIT(TERM_EQUAL);
 }
 
+bool has_few_to_solve_for(const struct task *task)
+{
+    return has_equations_to_solve(task) && has_few_binders(task);
+}
+
+static bool has_many_to_solve_for(const struct task *task)
+{
+    return has_equations_to_solve(task) && !has_few_binders(task);
+}
+
 static const struct strategy direct_strategies[] = {
     {"ends and middle", NULL, 0, .run = try_ends},
-    {"defined variables", has_equations_to_solve, 0, .run = prove_by_definitions},
+    {"defined variables", has_few_to_solve_for, 0, .run = prove_by_definitions},
     {"constructs", has_equation, 0, .run = prove_by_constructs},
     {"change of sign", has_equation, 0, .run = prove_by_root},
     {0},
@@ -246,13 +262,17 @@ struct result prove_exists_directly(struct search *search, struct goal goal)
 {
     struct task task = {.search = search, goal};
     /* Polynomial systems are decided either way by their own methods. */
-    return is_polynomial_system(&task) ? NOT_APPLICABLE : run_strategies(direct_strategies, task);
+    return has_few_binders(&task) && is_polynomial_system(&task)
+               ? NOT_APPLICABLE
+               : run_strategies(direct_strategies, task);
 }
 
 static const struct strategy witness_strategies[] = {
     {"known suspects", NULL, 0, .run = try_known_suspects},
     {"ends and middle", NULL, 0, .run = try_ends},
-    {"algebraic point", has_polynomial_inequalities, 0, .run = prove_by_algebraic_point},
+    {"algebraic point", may_have_algebraic_point, 0, .run = prove_by_algebraic_point},
+    {"defined variables", has_many_to_solve_for, 0, .run = prove_by_definitions},
+    {"bounds for an extremum", has_equations_and_an_extremum, 0, .run = prove_near_extremum},
     {"solved for the witness", has_parameters, 0, .run = try_dependent},
     {"change of sign", has_hard_equation, 0, .run = prove_by_root},
     {"counterexample to the negation", NULL, 0, .run = try_counterexamples},

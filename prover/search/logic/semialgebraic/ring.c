@@ -4,6 +4,8 @@
 #include <math.h>
 
 enum { HIGHEST_DEGREE = 200, MOST_MONOMIALS = 4000, DEEPEST_FORMULA = 1000 };
+/* Of a coefficient. Arithmetic on roots then stays within the numbers that terms fold. */
+enum { MOST_WORDS = TERM_MAX_NUMBER_BITS / FLINT_BITS / 32 };
 
 term fraction_term(struct terms *terms, const fmpq_t q)
 {
@@ -318,7 +320,8 @@ static const struct irreducible *intern(struct ring *ring, poly factor, fmpq_t s
 const struct factorisation *poly_factor(struct ring *ring, poly p)
 {
     struct terms *terms = ring->search->terms;
-    if (!p || !spend(ring->search, 4 + length_of(p) * (1 + length_of(p) / 24) * words_of(p)))
+    if (!p || words_of(p) > MOST_WORDS ||
+        !spend(ring->search, 4 + length_of(p) * (1 + length_of(p) / 24) * words_of(p)))
         return NULL;
     fmpq_mpoly_factor_t found;
     fmpq_t scale;
