@@ -122,6 +122,9 @@ static struct polynomial times_wave(struct algebra *algebra, struct polynomial p
 
 struct polynomial polynomial_linearise(struct algebra *algebra, struct polynomial p)
 {
+    algebra->overflow |= p.count > MOST_WAVES && terms_stopped(algebra->terms);
+    if (algebra->overflow || algebra->terms->exhausted)
+        return algebra->overflow = true, p;
     if (p.count > 1) {
         struct polynomial low = {p.count / 2, p.items};
         struct polynomial high = {p.count - low.count, p.items + low.count};

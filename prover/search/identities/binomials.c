@@ -47,10 +47,25 @@ static struct result by_neighbour(struct search *search, struct goal goal, term 
                : result;
 }
 
+/* Within the triangle, one case serves. */
+static bool are_all_inside(struct search *search, struct region *region, struct term_list all)
+{
+    struct terms *terms = search->terms;
+    bool inside = true;
+    for (size_t i = 0; inside && i < 2 * all.count; i++) {
+        const term *arg = all.items[i / 2]->arg;
+        struct goal goal =
+            goal_of(region, AT_MOST(terms->zero, i % 2 ? SUB(arg[0], arg[1]) : arg[1]));
+        inside = prove_natural(search, goal).proof || prove_linear(search, goal).proof;
+    }
+    return inside;
+}
+
 struct result prove_by_binomials(struct search *search, struct goal goal)
 {
     struct term_list all = subterms(search, goal.claim, TERM_BIT(TERM_BINOMIAL));
-    if (all.count < 2 || !(equation_read(search, goal).margin->kinds & TERM_BIT(TERM_IF)))
+    if (all.count < 2 || !(equation_read(search, goal).margin->kinds & TERM_BIT(TERM_IF)) ||
+        are_all_inside(search, goal.region, all))
         return NOT_APPLICABLE;
     /* An open case is an atom as it is written. */
     struct script script = script_for(search, goal);
@@ -71,4 +86,25 @@ struct result prove_by_binomials(struct search *search, struct goal goal)
             result = by_neighbour(search, goal, t, u, at < pairs);
     }
     return result;
+}
+
+/* Estimates of a binomial would only hide that it is a positive factor. */
+struct result prove_by_positive_factors(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct script script = script_for(search, goal);
+    for (unsigned i = 0; i < 2; i++) {
+        term positive = LESS(terms->zero, goal.claim->arg[1]->arg[i]);
+        if (!script_have(&script, positive, guess_alike(search, goal_of(goal.region, positive))))
+            return NOT_APPLICABLE;
+    }
+    return script_finish(&script, prove_natural);
+}
+
+bool is_product_with_binomial(const struct task *task)
+{
+    term p = task->goal.claim;
+    return p->kind == TERM_LESS && p->arg[0] == task->search->terms->zero &&
+           (p->arg[1]->kind == TERM_MUL || p->arg[1]->kind == TERM_DIV) &&
+           (p->kinds & TERM_BIT(TERM_BINOMIAL)) && !(p->kinds & HEAD_KINDS);
 }

@@ -48,7 +48,7 @@ static struct result prove_without_half_turns(struct search *search, struct goal
 
 static const struct strategy laws[] = {
     {"solved fact", NULL, 0, .run = prove_by_linear_fact, .final = true},
-    {"neighbouring binomials", NULL, 0, .run = prove_by_binomials, .final = true},
+    {"neighbouring binomials", NULL, 0, .run = prove_by_binomials},
     {"signs", NULL, 0, .run = prove_by_signs, .final = true},
     {"whole multiples of pi", NULL, 0, .run = prove_without_half_turns, .final = true},
     {"addition theorem", NULL, 0, .run = prove_by_addition_theorem, .final = true},

@@ -53,6 +53,10 @@ struct result by_division(struct search *search, struct goal goal, term fact, te
 struct result expand_wave(struct search *search, struct region *region, term t, term a,
                           term *value);
 
+/* binomials.c: that a product is positive, factor by factor. */
+bool is_product_with_binomial(const struct task *task);
+prover prove_by_positive_factors;
+
 /* The laws, by file. */
 prover prove_by_signs, prove_by_binomials;
 prover prove_by_linear_fact, prove_by_reducing_fact, prove_by_gamma_relations;

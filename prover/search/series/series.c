@@ -7,6 +7,7 @@
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
+#include "search/identities/equation.h"
 
 enum { LARGEST_SUMMAND = 400, FEW_TERMS = 10000 };
 
@@ -252,6 +253,7 @@ static struct result remove_series_first(const struct task *task)
 static const struct strategy goal_strategies[] = {
     {"series first", has_series_beside_integral, 0, .run_on = remove_series_first,
      .refunded = true},
+    {"positive factors", is_product_with_binomial, 0, .run = prove_by_positive_factors},
     {"value of a sum", asks_for_value, 0, .run = note_value},
     {0},
 };
