@@ -235,6 +235,10 @@ static const struct strategy equation_strategies[] = {
 
 static struct result prove_equation(struct search *search, struct goal goal)
 {
+    /* A Gauss sum has no exact structure, and rewriting its many terms would fill the memory. */
+    if (goal.claim->kinds & TERM_BIT(TERM_GAUSS_NODE))
+        return blamed_on(search, refute_at_samples(search, goal),
+                         (struct failure){.obstacle = OBSTACLE_IDENTITY});
     return blamed_on(search,
                      run_strategies(equation_strategies, (struct task){.search = search, goal}),
                      (struct failure){.obstacle = OBSTACLE_IDENTITY});

@@ -12,6 +12,7 @@ enum { FIRST_DEPTH = 4, DEPTH_OF_A_GUESS = 2, LEAF_GUESSES = 4, MOST_VARIABLES =
 
 /* In the first round: for a stated goal, for any other, and for a subgoal in one variable. */
 static const double stated_fuel = 4e5, guessed_fuel = 1e4, leaf_fuel = 4e4;
+static const double ration = 0.1;
 
 struct attempt {
     const struct proof *proof;
@@ -192,11 +193,12 @@ static const struct proof *reduce_linearly(struct reduction r, struct goal goal)
 }
 
 /* A choice costs a level of depth. A row that is `once` does not depend on the depth. After a
- * `final` one has set a subgoal, no other is tried. */
+ * `final` one has set a subgoal, no other is tried. A `rationed` one seldom succeeds, and has only
+ * a small share of the fuel. */
 static const struct {
     const char *name;
     method *run;
-    bool once, choice, final;
+    bool once, choice, final, rationed;
 } methods[] = {
     {"identity", reduce_by_identity, .once = true},
     {"linear combination", reduce_linearly, .once = true},
@@ -234,7 +236,8 @@ static const struct {
     {"sums of angles", reduce_by_sums_of_angles, .choice = true},
     {"ranges made constant", reduce_on_a_box, .choice = true},
 
-    {"move to a limit", reduce_by_limit, .choice = true},
+    {"move to a limit", reduce_by_limit, .choice = true, .rationed = true},
+    {"subterm as a variable", reduce_by_free_subterm, .choice = true, .rationed = true},
     {"standard estimate", reduce_by_estimate, .choice = true},
     {"summand dropped", reduce_by_dropping, .choice = true},
     {"function set apart", reduce_by_lone_function, .choice = true},
@@ -255,7 +258,10 @@ static const struct proof *reduce_order(struct reduction r, struct goal goal, bo
         double fuel = search->fuel;
         size_t subgoals = *r.subgoals;
         trace_strategy(search, methods[i].name);
+        double reserve = methods[i].rationed ? fuel * (1 - ration) : 0;
+        search->fuel -= reserve;
         proof = methods[i].run(methods[i].choice ? deeper(r) : r, goal);
+        search->fuel += reserve;
         trace_result(search, methods[i].name, result_of(proof), fuel - search->fuel);
         replaced = methods[i].final && *r.subgoals != subgoals;
     }
@@ -380,7 +386,7 @@ struct result prove_by_reduction(struct search *search, struct goal goal)
     double reserve = search->fuel - fmin(allowed, search->fuel / 2);
     search->fuel -= reserve;
     struct reduction r = {search,  &attempts, &samples, &subgoals, &(double){search->fuel},
-                          deepest, 0};
+                          deepest, 0,         false};
     const struct proof *proof = reduce(r, goal);
     if (!proof && stated && !search->context.cuts) {
         trace_strategy(search, "sum of squares with multipliers");

@@ -15,6 +15,7 @@ struct reduction {
     double *fuel_for_squares; /* kept apart, so that sums of squares starve no other method */
     unsigned depth;           /* how many more choices may nest */
     unsigned nesting;
+    bool lent; /* a level of depth has been lent on the way here, and none will be again */
 };
 
 typedef const struct proof *method(struct reduction r, struct goal goal);
@@ -112,7 +113,7 @@ size_t bounds_on(struct reduction r, struct region *region, term x, bool upper,
 
 /* variables.c: changes of variable. */
 method reduce_alone, reduce_by_fewer_variables, reduce_by_new_variable, reduce_on_a_box,
-    reduce_by_plain_divisor, reduce_over_the_reals, reduce_by_free_wave;
+    reduce_by_plain_divisor, reduce_over_the_reals, reduce_by_free_wave, reduce_by_free_subterm;
 /* What the bounds on x say of the other variables, which would be lost with x. */
 term bounds_in_order(struct reduction r, struct region *region, term x);
 

@@ -6,7 +6,7 @@
 #include "search/limits/limits.h"
 
 enum { MOST_CANDIDATES = 24, CHANGE_FUEL = 60, LEAST_GROWTH = 10, LARGEST_MEANING = 14 };
-enum { LAST_FIRST_VALUE = 3 };
+enum { LAST_FIRST_VALUE = 3, SMALLEST_NAMED = 5, MOST_NAMED = 2 };
 
 /* A new variable takes the place of x, and stands for `meaning`. */
 struct change {
@@ -185,7 +185,8 @@ const struct proof *reduce_alone(struct reduction r, struct goal goal)
     /* A plain bound is a part of this method. */
     if (is_plain_bound(goal.claim))
         return NULL;
-    r.depth += !r.depth;
+    r.depth += !r.depth && !r.lent;
+    r.lent = true;
     return by_change(r, goal, (struct change){x, x}, CONSTANT_BOUNDS);
 }
 
@@ -354,18 +355,53 @@ const struct proof *reduce_over_the_reals(struct reduction r, struct goal goal)
     return proof;
 }
 
-/* A sine or cosine whose angle is free may be any number from -1 to 1. */
-const struct proof *reduce_by_free_wave(struct reduction r, struct goal goal)
+/* How t seems to compare with -1, 0 and 1, at its nearest. */
+static term seeming_range(struct reduction r, struct region *region, term t)
 {
     struct terms *terms = r.search->terms;
-    struct term_list calls = subterms(r.search, goal.claim, TERM_BIT(TERM_CALL));
-    for (size_t i = 0; i < calls.count && !is_plain_bound(goal.claim); i++) {
-        term t = calls.items[i];
-        term v = next_variable(r, goal.region);
-        if ((!CALLS(t, SIN) && !CALLS(t, COS)) ||
-            !(t->variables & ~term_replace(terms, goal.claim, t, terms->zero)->variables))
+    term facts = terms->truth;
+    for (unsigned upper = 0; upper < 2; upper++)
+        for (long i = -1; i <= 1; i++) {
+            struct end end = {NUMBER(upper ? i : -i), false};
+            if (seen_signs(r, region, term_minus(terms, t, end.value)) !=
+                (upper ? MAY_BE_NEGATIVE : MAY_BE_POSITIVE))
+                continue;
+            struct end open = {end.value, true};
+            if (reduce(r, goal_of(region, end_fact(terms, t, open, upper))))
+                end = open;
+            else if (!reduce(r, goal_of(region, end_fact(terms, t, end, upper))))
+                continue;
+            facts = AND(facts, end_fact(terms, t, end, upper));
+            break;
+        }
+    return facts;
+}
+
+/* Whether a variable in the place of t would take at least one other from the claim. */
+static bool is_worth_naming(struct reduction r, term claim, term t, term v)
+{
+    term named = term_replace(r.search->terms, claim, t, v);
+    bool wave = CALLS(t, SIN) || CALLS(t, COS);
+    return t->variables && (wave || t->size >= SMALLEST_NAMED) && is_order(named) &&
+           !is_plain_bound(named) && (wave || subterms(r.search, claim, VARIABLES).count > 1) &&
+           subterms(r.search, named, VARIABLES).count <= subterms(r.search, claim, VARIABLES).count;
+}
+
+/* A subterm whose variables the claim has nowhere else may be any number in its range. */
+static const struct proof *by_free_subterm(struct reduction r, struct goal goal, bool waves)
+{
+    struct term_list found = subterms(
+        r.search, goal.claim, TERM_BIT(TERM_CALL) | TERM_BIT(TERM_POW) | TERM_BIT(TERM_DIV));
+    term v = next_variable(r, goal.region);
+    unsigned tried = 0;
+    for (size_t i = found.count;
+         i-- > 0 && tried < MOST_NAMED && spend(r.search, goal.claim->size / 4.0);) {
+        term t = found.items[i];
+        if ((CALLS(t, SIN) || CALLS(t, COS)) != waves || !is_worth_naming(r, goal.claim, t, v) ||
+            t == goal.claim->arg[0] || t == goal.claim->arg[1])
             continue;
-        term range = term_between(terms, 0, NUMBER(-1), t, terms->one);
+        tried++;
+        term range = seeming_range(r, goal.region, t);
         struct draft draft =
             draft_step(r.search, goal_given(goal, range), RULE_GENERALISE, TERMS(t, v));
         const struct proof *proof = reduce_fact(r, goal, range, reduce_premises(r, draft, reduce));
@@ -373,4 +409,14 @@ const struct proof *reduce_by_free_wave(struct reduction r, struct goal goal)
             return proof;
     }
     return NULL;
+}
+
+const struct proof *reduce_by_free_wave(struct reduction r, struct goal goal)
+{
+    return by_free_subterm(r, goal, true);
+}
+
+const struct proof *reduce_by_free_subterm(struct reduction r, struct goal goal)
+{
+    return by_free_subterm(r, goal, false);
 }
