@@ -285,8 +285,8 @@ static struct result with_value_at(const struct task *task, term point, term wit
     return draft_result(&have);
 }
 
-/* If the claim gives the extremum's value, its slope in a parameter is that of the body at the best
- * point. This is the envelope theorem. */
+/* If the claim gives the extremum's value, the best point may be a part of that. Otherwise the
+ * value's slope in a parameter is that of the body at the point, by the envelope theorem. */
 static size_t envelope_points(const struct task *task, term points[2])
 {
     struct search *search = task->search;
@@ -299,6 +299,15 @@ static size_t envelope_points(const struct task *task, term points[2])
     term x = fresh_variable(search, task->goal.region, range->name, false);
     term gap = SUB(p->arg[p->arg[0] == task->head], term_open(terms, range, x)->arg[1]);
     struct region *inside = region_inside(task->goal.region, x, range);
+    struct term_list parts =
+        subterms(search, p->arg[p->arg[0] == task->head],
+                 TERM_BIT(TERM_CALL) | TERM_BIT(TERM_POW) | TERM_BIT(TERM_DIV));
+    for (size_t i = 0; i < parts.count && !(gap->kinds & HEAD_KINDS); i++) {
+        term slope =
+            term_replace(terms, term_derivative(terms, gap, x), x, *points = parts.items[i]);
+        if (!seems_false(search, goal_of(task->goal.region, EQUAL(slope, terms->zero))))
+            return 1;
+    }
     struct term_list parameters = subterms(search, task->head, VARIABLES);
     for (size_t i = 0; i < parameters.count && !(gap->kinds & HEAD_KINDS); i++)
         if (solve_linear(inside, slope_of(inside, gap, parameters.items[i]), x, points)) {

@@ -22,6 +22,7 @@ enum {
     FIRST_MOST_DIGITS = 60,
     COSTLY_FUEL = 20000,
     MOST_INTEGER_VALUES = 10000,
+    EQUATION_CUTS = 2,
     SHALLOW_CUTS = 10,
     MOST_PARAMETER_CUTS = 40
 };
@@ -247,7 +248,9 @@ static struct result with_gauss_sum(struct search *search, struct goal goal, ter
     }
     if (!worth_going_on(search, result))
         return result;
-    struct result halved = prove_by_bisection(search, goal, integral, most_cuts);
+    /* No box is small enough for an equation, but a cut or two may settle a sign. */
+    struct result halved = prove_by_bisection(
+        search, goal, integral, goal.claim->kind == TERM_EQUAL ? EQUATION_CUTS : most_cuts);
     return halved.kind == RESULT_NOT_APPLICABLE ? result : halved;
 }
 

@@ -288,6 +288,42 @@ static size_t by_quarter_turns(const struct integrand *in, struct move moves[2])
                                    moves + count);
 }
 
+/* v = erfinv(w), for a linear w that runs over all of (-1, 1). */
+static bool by_quantile(const struct integrand *in, struct move *move)
+{
+    struct terms *terms = in->search->terms;
+    struct term_list calls = subterms(in->search, in->f, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < calls.count && !term_is_infinite(in->lo) && !term_is_infinite(in->hi);
+         i++) {
+        term t = calls.items[i];
+        term w = t->arg[0];
+        if (t->function != function_named("erfinv") || !term_contains(w, in->x))
+            continue;
+        term rate = slope_of(in->inside, w, in->x);
+        if (rate->kind != TERM_NUMBER || rate == terms->zero)
+            continue;
+        term ends[2];
+        for (unsigned upper = 0; upper < 2; upper++) {
+            term end = upper == (literal_sign(rate) > 0) ? in->hi : in->lo;
+            term at = end_under(in, w, end);
+            ends[upper] = APPLY(ABS, at) != terms->one ? term_replace(terms, t, in->x, end)
+                          : upper                      ? ENDLESS
+                                                       : NEG(ENDLESS);
+        }
+        term map = DIV(SUB(CALL(ERF, in->x), end_under(in, w, terms->zero)), rate);
+        term v = fresh_variable(in->search, in->inside, "quantile", false);
+        term f = term_replace(
+            terms, term_replace(terms, term_replace(terms, in->f, t, v), in->x, map), v, in->x);
+        f = MUL(f, DIV(term_derivative(terms, CALL(ERF, in->x), in->x), APPLY(ABS, rate)));
+        *move =
+            move_of(RULE_CHANGE,
+                    TERMS(in->integral, head_over(terms, TERM_INTEGRAL, in->x, ends[0], ends[1], f),
+                          in->x, map, t, NUMBER(literal_sign(rate) < 0)));
+        return true;
+    }
+    return false;
+}
+
 static bool to_standard_range(const struct integrand *in, struct move *move)
 {
     struct terms *terms = in->search->terms;
@@ -306,6 +342,8 @@ size_t standard_changes(const struct integrand *in, struct move moves[MOST_CHANG
 {
     struct terms *terms = in->search->terms;
     struct term_list inner = inner_terms(in);
+    if (by_quantile(in, moves))
+        return 1;
     size_t count = by_quarter_turns(in, moves);
     count = count ? count : to_standard_range(in, moves);
     for (size_t i = 0; i < 2 * inner.count && count + 2 < MOST_CHANGES; i++) {

@@ -5,6 +5,7 @@
 #include "checker/exact/domain.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/numbers.h"
+#include "search/engine/ranges.h"
 #include "search/sequences/script.h"
 
 #include <math.h>
@@ -150,4 +151,46 @@ struct result prove_convergence_with_jumps(const struct integrand *in, struct go
         draft_step(search, goal_of(goal.region, bounds), RULE_COMPARE, TERMS(in->x, NEG(h), h));
     return inconclusive(
         by_lemma(search, goal, bounds, draft_finish(search, &draft, prove_with_fractions), prove));
+}
+
+static struct result prove_on_unit_range(struct search *search, struct goal goal)
+{
+    struct term_list floors = subterms(search, goal.claim, TERM_BIT(TERM_FLOOR));
+    struct end start;
+    if (!floors.count || !stated_ends(goal.region, floors.items[0]->arg[0], false, &start, 1))
+        return prove(search, goal);
+    return by(search, goal, RULE_RESOLVE, TERMS(floors.items[0], start.value));
+}
+
+/* As in a step of an induction: the range is cut where that of a fact ends, and from an integer to
+ * the next the floor is constant. */
+struct result prove_by_unit_step(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    struct region *region = task->goal.region;
+    struct integrand in = integrand_of(search, region, task->head);
+    term whole = APPLY(FLOOR, in.x);
+    if (term_is_infinite(in.hi) || !in.hi->integer || !term_contains(in.f, whole))
+        return NOT_APPLICABLE;
+    if (in.lo->integer && simplified(region, SUB(in.hi, in.lo)) == terms->one) {
+        struct draft draft =
+            draft_step(search, task->goal, RULE_INSIDE,
+                       TERMS(in.integral, in.x, term_replace(terms, in.f, whole, in.lo)));
+        draft_side(search, &draft, prove_on_unit_range);
+        return draft_finish(search, &draft, prove);
+    }
+    for (size_t i = 0; i < region->fact_count; i++) {
+        struct term_list heads = term_is_comparison(region->facts[i])
+                                     ? outer_heads(search, region->facts[i])
+                                     : (struct term_list){0};
+        for (size_t j = 0; j < heads.count; j++) {
+            term range = heads.items[j]->arg[0];
+            if (heads.items[j]->kind == TERM_INTEGRAL && range->arg[0] == in.lo &&
+                range->arg[2] == in.integral->arg[0]->arg[2] && !term_is_infinite(range->arg[1]) &&
+                simplified(region, SUB(in.hi, range->arg[1])) == terms->one)
+                return by(search, task->goal, RULE_SPLIT, TERMS(in.integral, range->arg[1]));
+        }
+    }
+    return NOT_APPLICABLE;
 }

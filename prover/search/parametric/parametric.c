@@ -234,9 +234,37 @@ static const struct strategy constant_strategies[] = {
     {0},
 };
 
+/* Whether the integrand seems to be exponentials and polynomials piece by piece. With one parameter
+ * its closed form is then quick, and needs no margin. */
+static bool is_elementary_in_pieces(const struct task *task)
+{
+    struct search *search = task->search;
+    struct terms *terms = search->terms;
+    if (!is_single(task->head, TERM_BIT(TERM_INTEGRAL)) ||
+        linked_variables(search, task->goal.region, task->head).count > 1)
+        return false;
+    struct integrand in = integrand_of(search, task->goal.region, task->head);
+    struct term_list powers = subterms(search, in.f, TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < powers.count; i++)
+        if (term_contains(powers.items[i]->arg[0], in.x) && !powers.items[i]->arg[1]->integer)
+            return false;
+    for (long choice = 0; choice < 2 && !(in.f->kinds & HEAD_KINDS); choice++) {
+        term f = in.f;
+        for (term piece; (piece = next_piece(search, f));)
+            f = term_replace(terms, f, piece,
+                             piece->kind == TERM_IF
+                                 ? ADD(piece->arg[1], piece->arg[2])
+                                 : piecewise_branch(terms, piece, NUMBER(choice)).value);
+        if (!antiderivative(search, in.inside, f, in.x))
+            return false;
+    }
+    return true;
+}
+
 static bool has_kinks_and_suits_boxes(const struct task *task)
 {
-    return (task->head->kinds & PIECEWISE_KINDS) && suits_boxes(task);
+    return (task->head->kinds & PIECEWISE_KINDS) && suits_boxes(task) &&
+           (task->search->effort || !is_elementary_in_pieces(task));
 }
 
 static bool is_improper_within_bounds(const struct task *task)
@@ -247,8 +275,25 @@ static bool is_improper_within_bounds(const struct task *task)
            is_improper(task) && !short_closed_form(search, task->goal.region, task->head);
 }
 
+static bool has_floor(const struct task *task)
+{
+    return task->head->variables && (task->goal.claim->kinds & TERM_BIT(TERM_FLOOR));
+}
+
+static struct result by_unit_steps(const struct task *task)
+{
+    struct term_list heads = outer_heads(task->search, task->goal.claim);
+    struct result result = NOT_APPLICABLE;
+    for (size_t i = 0; i < heads.count && result.kind == RESULT_NOT_APPLICABLE; i++)
+        if (is_single(heads.items[i], TERM_BIT(TERM_INTEGRAL)))
+            result =
+                prove_by_unit_step(&(struct task){task->search, task->goal, heads.items[i], NULL});
+    return result;
+}
+
 static const struct strategy first_strategies[] = {
     {"integrand by integrand", compares_multiple_integrals, 0, .run = prove_by_inner_comparison},
+    {"unit step", has_floor, 0, .run_on = by_unit_steps},
     {"one integrand", compares_integrands, 0, .run = prove_by_one_integrand},
     {"boxes of parameters", has_kinks_and_suits_boxes, 0, .run = prove_by_boxes},
     {"exact value", is_improper_within_bounds, 0, .run_on = with_exact_value},
@@ -259,7 +304,7 @@ static struct result remove_first(const struct task *task)
 {
     struct search *search = task->search;
     struct region *region = task->goal.region;
-    struct result result = run_on_share(first_strategies, task, 0.5);
+    struct result result = run_on_share(first_strategies, task, task->head->variables ? 0.25 : 0.5);
     if (result.kind != RESULT_NOT_APPLICABLE)
         return result;
     if (!task->head->variables && task->goal.claim->kind != TERM_EQUAL)

@@ -120,6 +120,7 @@ struct result prove_by_degenerate_case(const struct task *task);
 
 /* jumps.c: a step towards bounds on an integral with a floor that has no bound. */
 bool move_for_jumps(const struct integrand *in, term tolerance, struct move *move);
+struct result prove_by_unit_step(const struct task *task);
 struct result prove_convergence_with_jumps(const struct integrand *in, struct goal goal);
 /* Each floor becomes its operand less a new variable between 0 and 1. */
 prover prove_with_fractions;
