@@ -151,6 +151,9 @@ static struct term_list trial_points(const struct implicit *p, term bound)
     ARENA_PUSH(search->arena, list.items, list.count, p->range->arg[0]);
     ARENA_PUSH(search->arena, list.items, list.count, bound ? bound : p->range->arg[0]);
     ARENA_PUSH(search->arena, list.items, list.count, p->range->arg[1]);
+    if (!term_is_infinite(p->range->arg[0]) && (p->range->flags & RANGE_OPEN_LOW))
+        ARENA_PUSH(search->arena, list.items, list.count,
+                   ADD(p->range->arg[0], POW(NUMBER(2), NUMBER(-40))));
     ARENA_PUSH(search->arena, seeds.items, seeds.count, bound ? bound : terms->one);
     for (size_t i = seeds.count; i-- > 0 && list.count < MOST_POINTS;) {
         term s = seeds.items[i];

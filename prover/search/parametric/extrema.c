@@ -1,12 +1,15 @@
-/* Extrema with parameters that are only approached at an end of their range, or have several
- * variables. The claim's own value is taken as the candidate. */
+/* Extrema that are only approached at an end of their range, have several variables, or are of a
+ * root. */
 #include "search/parametric/parametric.h"
 
 #include "checker/exact/derivative.h"
 #include "checker/exact/normal.h"
 #include "checker/kernel/theorems.h"
+#include "search/engine/numbers.h"
 #include "search/limits/limits.h"
 #include "search/sequences/script.h"
+
+#include <math.h>
 
 static term limit_at_end(struct terms *terms, term range, term x, term f, bool upper)
 {
@@ -138,4 +141,57 @@ struct result prove_by_stationary_system(const struct task *task)
             return NOT_APPLICABLE;
     draft_give(&draft, script_finish(&script, expected));
     return draft.proof ? with_both_bounds(task, value, draft_result(&draft)) : NOT_APPLICABLE;
+}
+
+static double value_near(struct search *search, term range, double at, double sign)
+{
+    term point = round_double(search->terms, at, 9, MPFR_RNDN);
+    term value =
+        point ? approximation(search, term_open(search->terms, range, point)->arg[1]) : NULL;
+    return value ? sign * roughly(search, value) : -HUGE_VAL;
+}
+
+/* A body with a root in it has no formula to branch on, so samples close in on the best point. */
+struct proved_bounds bound_by_sampling(struct search *search, struct region *region, term extremum,
+                                       term tolerance)
+{
+    enum { SAMPLES = 6, ZOOMS = 9 };
+    struct terms *terms = search->terms;
+    term range = extremum->arg[0];
+    double sign = extremum->kind == TERM_SUP ? 1 : -1;
+    struct span whole = {roughly(search, range->arg[0]), roughly(search, range->arg[1])};
+    if (extremum->variables || !is_single(extremum, TERM_BIT(extremum->kind)) ||
+        (range->flags & RANGE_INTEGER) || !(range->kinds & TERM_BIT(TERM_LEAST)) ||
+        range->arg[2]->arg[0] != terms->truth || !isfinite(whole.hi - whole.lo))
+        return (struct proved_bounds){0};
+    double best = -HUGE_VAL;
+    double at = NAN;
+    struct span span = whole;
+    for (unsigned zoom = 0; zoom < ZOOMS && spend(search, 0); zoom++) {
+        double step = (span.hi - span.lo) / SAMPLES;
+        for (int k = 0; k < SAMPLES; k++) {
+            double value = value_near(search, range, span.lo + (k + 0.5) * step, sign);
+            at = value > best ? span.lo + (k + 0.5) * step : at;
+            best = fmax(best, value);
+        }
+        if (!isfinite(best))
+            return (struct proved_bounds){0};
+        span = (struct span){fmax(whole.lo, at - step), fmin(whole.hi, at + step)};
+    }
+    double room = roughly(search, tolerance);
+    double ends[] = {sign * (best - room / 10), sign * (best + 0.8 * room)};
+    struct proved_bounds bounds = {round_double(terms, fmin(ends[0], ends[1]), 14, MPFR_RNDD),
+                                   round_double(terms, fmax(ends[0], ends[1]), 14, MPFR_RNDU),
+                                   NULL};
+    if (!bounds.lo || !bounds.hi)
+        return (struct proved_bounds){0};
+    struct draft draft =
+        draft_step(search, goal_of(region, term_between(terms, 0, bounds.lo, extremum, bounds.hi)),
+                   RULE_ATTAINED, NO_TERMS);
+    draft_side(search, &draft, prove);
+    if (draft_is_open(&draft))
+        draft_give(&draft, by(search, draft.premises[draft.done], RULE_WITNESS,
+                              TERMS(round_double(terms, at, 9, MPFR_RNDN))));
+    bounds.proof = draft.proof;
+    return bounds;
 }

@@ -335,5 +335,10 @@ static const struct strategy strategies[] = {
     {0},
 };
 
-const struct construct parametric = {strategies,     owns,          remove_first,
-                                     remove_at_last, bound_by_ends, NULL};
+static struct proved_bounds bound(struct search *search, struct region *region, term head,
+                                  term tolerance)
+{
+    return (is_extremum(head) ? bound_by_sampling : bound_by_ends)(search, region, head, tolerance);
+}
+
+const struct construct parametric = {strategies, owns, remove_first, remove_at_last, bound, NULL};

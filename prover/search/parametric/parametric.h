@@ -128,6 +128,8 @@ prover prove_with_fractions;
 /* extrema.c */
 struct result prove_by_limit_at_end(const struct task *task);
 struct result prove_by_stationary_system(const struct task *task);
+struct proved_bounds bound_by_sampling(struct search *search, struct region *region, term extremum,
+                                       term tolerance);
 
 /* relations.c */
 bool has_several_integrals(const struct task *task);
