@@ -1,5 +1,5 @@
 /* Two sums of one length, compared term by term, in the same order or the opposite one. */
-#include "search/series/combination.h"
+#include "search/series/plan.h"
 
 #include "checker/kernel/theorems.h"
 #include "search/engine/strategies.h"
@@ -26,16 +26,38 @@ static bool script_align(struct script *script, const struct summand *s, term *o
     return true;
 }
 
-/* That the sum compares with c times the other as their terms do. */
+/* That the sum compares with c times the other and the rest, as their terms do. */
 static struct result prove_termwise(const struct summand *s, term fact, term other, term c,
-                                    term origin, term sign)
+                                    term rest, term origin, term sign)
 {
     struct script script = script_for(s->search, goal_of(s->goal.region, fact));
     if (!script_align(&script, s, &other, origin, sign))
         return NOT_APPLICABLE;
     struct draft draft = draft_step(s->search, script.goal, RULE_TERMWISE,
-                                    TERMS(s->sum, s->k, c, other, s->terms->zero, s->terms->zero));
+                                    TERMS(s->sum, s->k, c, other, rest, s->terms->zero));
+    draft_side(s->search, &draft, guess_alike);
+    struct result same = draft_is_open(&draft)
+                             ? prove_identity(s->search, draft.premises[draft.done])
+                             : NOT_APPLICABLE;
+    if (same.proof)
+        draft_give(&draft, same);
     return script_close(&script, draft_finish(s->search, &draft, guess_alike));
+}
+
+/* The sum of f - c g, if that telescopes, for the c that an equation gives the other sum; or NULL.
+ */
+static term summable_rest(const struct summand *s, term other, term g, term *c)
+{
+    struct terms *terms = s->terms;
+    term value = s->goal.claim->kind == TERM_EQUAL ? claimed_value(s) : NULL;
+    struct summand rest = *s;
+    struct plan plan;
+    if (!value || plan_sum(s, &plan))
+        return NULL;
+    *c = simplified(s->goal.region, SUB(term_replace(terms, value, other, terms->one),
+                                        term_replace(terms, value, other, terms->zero)));
+    rest.f = SUB(s->f, MUL(*c, g));
+    return !((*c)->kinds & HEAD_KINDS) && plan_sum(&rest, &plan) ? total_of(s, rest.f) : NULL;
 }
 
 static struct result by_other_sum(const struct summand *s, term other, bool mirrored)
@@ -48,14 +70,22 @@ static struct result by_other_sum(const struct summand *s, term other, bool mirr
     term c = free_of_index(s, DIV(s->f, g));
     c = c || likely_signs(s->search, s->inside, SUB(s->f, g)) ? c : terms->one;
     struct script script = script_for(s->search, s->goal);
-    if (c) {
-        term value = MUL(c, other);
+    term rest = c ? terms->zero : summable_rest(s, other, g, &c);
+    if (rest) {
+        term value = ADD(MUL(c, other), rest);
         struct draft rewrite = draft_step(s->search, s->goal, RULE_REWRITE, TERMS(s->sum, value));
-        draft_give(&rewrite, prove_termwise(s, EQUAL(s->sum, value), other, c, origin, sign));
+        draft_give(&rewrite, prove_termwise(s, EQUAL(s->sum, value), other, c, rest, origin, sign));
         if (!script_append(&script, &rewrite))
             return NOT_APPLICABLE;
-        struct result same = script_finish(&script, prove_identity);
-        return same.proof ? same : script_finish(&script, prove);
+        if (!term_is_comparison(script.goal.claim))
+            return script_finish(&script, prove);
+        /* If the other sum cancels, all that matters is that it has a value. */
+        term total = fresh_variable(s->search, s->goal.region, "total", false);
+        term margin = term_replace(terms, SUB(script.goal.claim->arg[1], script.goal.claim->arg[0]),
+                                   other, total);
+        if (!term_contains(simplified(region_bind(s->goal.region, total), margin), total))
+            script_step(&script, guess_alike, RULE_GENERALISE, TERMS(other, total));
+        return script_finish(&script, prove);
     }
     /* The claim itself may say that the sum is at most, or at least, a multiple of the other. */
     term bound = s->goal.claim->kind == TERM_AT_MOST ? claimed_value(s) : NULL;
@@ -68,7 +98,7 @@ static struct result by_other_sum(const struct summand *s, term other, bool mirr
     if (!slope || (!upper && signs != MAY_BE_NEGATIVE))
         return NOT_APPLICABLE;
     term fact = upper ? AT_MOST(s->sum, MUL(c, other)) : AT_MOST(MUL(c, other), s->sum);
-    struct result compared = prove_termwise(s, fact, other, c, origin, sign);
+    struct result compared = prove_termwise(s, fact, other, c, terms->zero, origin, sign);
     if (fact == s->goal.claim || !script_have(&script, fact, compared))
         return inconclusive(compared);
     term room = MUL(upper ? NEG(slope) : slope, SUB(fact->arg[1], fact->arg[0]));

@@ -1,5 +1,7 @@
 #include "search/series/plan.h"
 
+#include "checker/exact/normal.h"
+#include "checker/exact/trigonometry.h"
 #include "search/engine/strategies.h"
 #include "search/identities/equation.h"
 
@@ -204,6 +206,37 @@ static bool add_by_parts(struct planner *p, struct piece f)
     return good && add_primitive(p, MUL(primitive, g));
 }
 
+/* By parts, for a polynomial times g = r^k cos(a k + b). Since g(k + 1) + r^2 g(k - 1) is
+ * 2 r cos(a) g(k), g is the difference of a combination of two of its values. */
+static bool add_wave(struct planner *p, struct piece f)
+{
+    struct terms *terms = p->terms;
+    struct field *field = p->field;
+    struct term_list calls = subterms(p->s->search, f.kernel, TERM_BIT(TERM_CALL));
+    term wave = NULL;
+    for (size_t i = 0; i < calls.count; i++)
+        if ((CALLS(calls.items[i], SIN) || CALLS(calls.items[i], COS)) &&
+            term_contains(calls.items[i], p->s->k))
+            wave = calls.items[i];
+    if (!wave || ratio_has_poles(field, f.factor) || ratio_degree(field, f.factor) > DEEPEST_PARTS)
+        return false;
+    term size = generic_form(field, DIV(f.kernel, wave));
+    term r = generic_form(field, DIV(shifted(p, size, 1), size));
+    term a = generic_form(field, SUB(shifted(p, wave->arg[0], 1), wave->arg[0]));
+    if (term_contains(ADD(r, a), p->s->k))
+        return false;
+    term divisor = r == terms->one
+                       ? MUL(NUMBER(4), SQUARE(CALL(SIN, DIV(a, NUMBER(2)))))
+                       : ADD(SUB(terms->one, MUL(MUL(NUMBER(2), r), CALL(COS, a))), SQUARE(r));
+    for (term g = f.kernel; !ratio_is_zero(field, f.factor) && !field->overflow;
+         g = shifted(p, g, 1)) {
+        g = DIV(SUB(MUL(SQUARE(r), shifted(p, g, -1)), g), divisor);
+        add_primitive(p, piece_term(field, (struct piece){f.factor, g}));
+        f.factor = ratio_subtract(field, f.factor, ratio_shift(field, f.factor, 1));
+    }
+    return true;
+}
+
 /* Moves a piece onto another whose kernel is its own at an earlier index. */
 static void gather_shifts(struct planner *p, struct pieces *all)
 {
@@ -238,10 +271,10 @@ static bool add_summand(struct planner *p, term f)
         struct ratio q;
         if (ratio_is_zero(p->field, piece.factor))
             continue;
-        good =
-            quotient_of(p->field, piece.kernel, p->terms->one, &q)
-                ? add_rational(p, ratio_multiply(p->field, piece.factor, q))
-                : add_hypergeometric(p, piece) || add_logarithm(p, piece) || add_by_parts(p, piece);
+        good = quotient_of(p->field, piece.kernel, p->terms->one, &q)
+                   ? add_rational(p, ratio_multiply(p->field, piece.factor, q))
+                   : add_hypergeometric(p, piece) || add_logarithm(p, piece) ||
+                         add_by_parts(p, piece) || add_wave(p, piece);
     }
     return good && !p->field->overflow;
 }
@@ -287,6 +320,9 @@ bool plan_sum(const struct summand *s, struct plan *plan)
 {
     if (!s->lo->integer || (!s->hi->integer && s->hi->kind != TERM_INFINITY))
         return false;
-    term normal = simplified(s->inside, s->f);
+    struct algebra *algebra = region_algebra(s->inside);
+    struct polynomial form = polynomial_linearise(algebra, normal_form(algebra, s->f));
+    term normal = algebra->overflow ? s->f : polynomial_term(algebra, form);
+    algebra->overflow = false;
     return (normal != s->terms->zero && plan_from(s, s->f, plan)) || plan_from(s, normal, plan);
 }
