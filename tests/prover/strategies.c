@@ -13,18 +13,22 @@ enum { AMPLE_SECONDS = 600 };
 /* A strategy, and a statement that it helps to decide. */
 static const char *const examples[][2] = {
     {"natural enclosures", "claim s: pi > 3"},
-    {"induction", "claim s: forall n in 1..oo: sum(k in 1..n: k*k!) = (n + 1)! - 1"},
+    {"induction",
+     "claim s: forall n in 1..oo: sum(k in 1..n: atan(1/(k^2 + k + 1))) = atan(n + 1) - pi/4"},
     {"short ranges written out", "claim s: sum(k in 1..10: 1/k) < 3"},
     {"no value", "compute s: integral(x in [-1, 1]: sqrt(x))"},
     {"forced value", "claim s: forall x, y in [0, 1] where y = x: exp(x) - exp(y) <= 0"},
     {"chain", "claim s: 0.74 < integral(x in [0, 1]: exp(-x^3)) < 0.81"},
     {"either side", "claim s: forall x in [0, 1]: x < 0.5 or sin(x) > 0.4"},
     {"empty region", "claim s: forall x in [0, 1] where x - x^2 > 0.3: pi < 1"},
-    {"normal form", "claim s: sqrt(2)*sqrt(2) = 2"},
+    {"normal form", "claim s: sqrt(2)*sqrt(2) <= 2"},
     {"rising precision", "claim s: exp(1e-60) > 1 + 1e-60"},
+    {"laws", "claim s: pi/4 = 4*atan(1/5) - atan(1/239)"},
+    {"summation", "claim s: forall n in 1..oo: sum(k in 1..n: k*k!) = (n + 1)! - 1"},
+    {"recurrence", "claim s: forall n in 0..oo: sum(k in 0..n: binomial(2*n + 1, k)) = 4^n"},
     {"identity", "claim s: forall x in [0, 1]: (x + 1)^2 = x^2 + 2*x + 1"},
     {"samples", "claim s: forall x in [0, 1]: sin(x) = x"},
-    {"no slope", "claim s: forall x in (0, oo): atan(x) + atan(1/x) = pi/2"},
+    {"no slope", "claim s: forall x < 0: dilog(x) + dilog(1/x) = -pi^2/6 - log(-x)^2/2"},
     {"linear combination", "claim s: forall x, y in (-oo, oo) where x <= y: 2*x <= x + y"},
     {"contradiction", "claim s: forall x in [0, 2] where exp(x) <= 2: x <= 0.7"},
     {"both branches", "claim s: forall x in [-1, 1]: abs(x*cos(x)) <= 0.57"},
@@ -41,7 +45,7 @@ static const char *const examples[][2] = {
     {"cases of a fact", "claim s: forall x in [-1, 1] where x < 0 or x > 0: x*sin(x) > 0"},
     {"cut at the point", "claim s: forall x in [0, 2]: exp(x - 1) >= x"},
     {"series at an end", "claim s: forall x in (0, 1]: sin(x)/x > 1 - x^2/6"},
-    {"fixed ends", "claim s: forall n in 1..6: sum(k in 1..n: sin(k)) < 2"},
+    {"fixed ends", "claim s: forall n in 1..6: sum(k in 1..n: sin(k^2)) < 2"},
     {"guard", "claim s: forall x in [0, 1]: (if x < 0.5 then integral(t in [0, x]: t) else 0) < 1"},
     {"one side of an extremum", "claim s: sup(x in [0, 1]: x*(1 - x)) <= 1/4"},
     {"closed form", "claim s: forall x in [0, 1]: integral(t in [-1, 1]: abs(t - x)) <= 2"},
@@ -192,6 +196,6 @@ Test(strategies, undecided_says_what_is_settled_and_what_samples_suggest)
 Test(strategies, sides_may_be_equal_only_if_both_are_known_well)
 {
     ASSERT_HAS(reason_after_polls("claim s: sin(exp(1e6)) > 0", LONG_MAX), "too wide for sin(exp(");
-    ASSERT_HAS(reason_after_polls("claim s: atan(1/2) + atan(1/3) = pi/4", LONG_MAX),
+    ASSERT_HAS(reason_after_polls("claim s: gamma(1/4)^2 = 4*sqrt(pi)*ellipk(1/2)", LONG_MAX),
                "may be equal");
 }

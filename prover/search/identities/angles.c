@@ -3,6 +3,7 @@
 
 #include "checker/exact/normal.h"
 #include "search/engine/strategies.h"
+#include "search/series/field.h"
 
 #include <stdlib.h>
 
@@ -143,4 +144,40 @@ static struct result by_half_angle(const struct equation *e, term wave, term coe
 struct result prove_by_half_angles(struct search *search, struct goal goal)
 {
     return by_parts_of_angles(search, goal, by_half_angle);
+}
+
+/* An angle such as pi n/(n + 1) has a multiple of pi that only a division shows. */
+struct result prove_by_divided_angles(struct search *search, struct goal goal)
+{
+    struct equation e = equation_read(search, goal);
+    struct terms *terms = e.terms;
+    struct term_list calls = subterms(search, e.margin, TERM_BIT(TERM_CALL));
+    for (size_t i = 0; i < calls.count; i++) {
+        term t = calls.items[i];
+        term angle = t->arg[0];
+        if ((!CALLS(t, SIN) && !CALLS(t, COS)) || !term_contains(angle, PI) ||
+            !(angle->kinds & TERM_BIT(TERM_DIV)))
+            continue;
+        struct field field;
+        struct ratio a;
+        field_init(&field, search, goal.region, PI);
+        term divided = angle;
+        if (ratio_read(&field, angle, &a)) {
+            struct ratio whole = ratio_whole_part(&field, a);
+            divided = ADD(ratio_term(&field, whole),
+                          ratio_term(&field, ratio_subtract(&field, a, whole)));
+        }
+        bool good =
+            !field.overflow &&
+            polynomial_coefficient(e.algebra, normal_form(e.algebra, SUB(divided, angle)), PI) !=
+                terms->zero &&
+            polynomial_coefficient(e.algebra, normal_form(e.algebra, angle), PI) == terms->zero;
+        field_clear(&field);
+        struct script script = script_for(search, goal);
+        if (good)
+            return with_subterm(
+                &e, &script, angle, divided,
+                prove_identity(search, goal_of(goal.region, EQUAL(angle, divided))));
+    }
+    return NOT_APPLICABLE;
 }

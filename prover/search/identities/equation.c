@@ -52,6 +52,7 @@ static const struct strategy laws[] = {
     {"signs", NULL, 0, .run = prove_by_signs, .final = true},
     {"whole multiples of pi", NULL, 0, .run = prove_without_half_turns, .final = true},
     {"addition theorem", NULL, 0, .run = prove_by_addition_theorem, .final = true},
+    {"divided angles", NULL, 0, .run = prove_by_divided_angles, .final = true},
     {"factored arguments", NULL, 0, .run = prove_by_factored_arguments, .final = true},
     {"equal operands", NULL, 0, .run = prove_by_equal_operands, .final = true},
     {"remainder by a fact", NULL, 0, .run = prove_by_reducing_fact},

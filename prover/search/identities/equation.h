@@ -62,5 +62,5 @@ prover prove_by_signs, prove_by_binomials;
 prover prove_by_linear_fact, prove_by_reducing_fact, prove_by_gamma_relations;
 prover prove_by_special_relations, prove_by_minimal_polynomial;
 prover prove_by_factored_arguments, prove_by_equal_operands;
-prover prove_by_addition_theorem, prove_by_half_angles;
+prover prove_by_addition_theorem, prove_by_half_angles, prove_by_divided_angles;
 prover prove_by_cosine, prove_by_exponential, prove_by_isolated_root;

@@ -91,6 +91,13 @@ struct ratio ratio_gcd(struct field *field, struct ratio a, struct ratio b)
     return ratio_of(field, checked(field, p));
 }
 
+struct ratio ratio_whole_part(struct field *field, struct ratio a)
+{
+    fmpq_mpoly_struct *p = fresh(field);
+    fmpq_mpoly_div(p, a.above, a.below, field->ring);
+    return ratio_of(field, checked(field, p));
+}
+
 static struct ratio combined(struct field *field, struct ratio a, struct ratio b, bool subtract)
 {
     if (ratio_is_zero(field, b))

@@ -55,6 +55,8 @@ struct ratio ratio_index(struct field *field);
 long ratio_degree(struct field *field, struct ratio a);
 /* Of a power of the index in a, whose denominator is free of it. */
 struct ratio ratio_coefficient(struct field *field, struct ratio a, long power);
+/* The quotient of a's numerator by its denominator, without the remainder. */
+struct ratio ratio_whole_part(struct field *field, struct ratio a);
 /* The greatest common divisor of the numerators. */
 struct ratio ratio_gcd(struct field *field, struct ratio a, struct ratio b);
 struct irreducibles irreducibles_of(struct field *field, mpoly p);

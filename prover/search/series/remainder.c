@@ -2,8 +2,12 @@
 #include "search/series/summand.h"
 
 #include "checker/exact/domain.h"
+#include "checker/exact/expand.h"
+#include "search/engine/ranges.h"
 #include "search/engine/strategies.h"
 #include "search/identities/equation.h"
+
+enum { SHORT_LENGTHS = 4, LONGEST_WRITTEN = 30 };
 
 /* The index after which the terms vanish, as those of a binomial row do; or infinity. */
 static term natural_end(const struct summand *s)
@@ -18,6 +22,27 @@ static term natural_end(const struct summand *s)
     return ENDLESS;
 }
 
+/* A false claim is better left to the search for a counterexample, which needs the finite sum. */
+static bool fails_when_short(const struct summand *s)
+{
+    struct terms *terms = s->terms;
+    struct term_list lengths = subterms(s->search, s->hi, VARIABLES);
+    term first = lengths.count == 1
+                     ? constant_end(s->search, s->goal.region, lengths.items[0], false).value
+                     : ENDLESS;
+    for (long i = 0; i < SHORT_LENGTHS && first->kind == TERM_NUMBER && first->integer; i++) {
+        term n = ADD(first, NUMBER(i));
+        term margin = term_replace(terms, SUB(s->goal.claim->arg[1], s->goal.claim->arg[0]),
+                                   lengths.items[0], n);
+        unsigned signs =
+            likely_signs(s->search, region_replace(s->goal.region, lengths.items[0], n),
+                         expand_ranges(terms, margin, LONGEST_WRITTEN));
+        if (signs != ANY_SIGN && (signs & MAY_BE_NEGATIVE))
+            return true;
+    }
+    return false;
+}
+
 struct result sum_by_remainder(const struct task *task)
 {
     struct summand s = summand_of(task->search, task->goal, task->head);
@@ -26,6 +51,8 @@ struct result sum_by_remainder(const struct task *task)
     term end = natural_end(&s);
     if (s.lo->kind != TERM_NUMBER || !s.hi->integer || end == s.hi ||
         (term_is_infinite(end) && (s.f->variables & s.hi->variables)))
+        return NOT_APPLICABLE;
+    if (fails_when_short(&s))
         return NOT_APPLICABLE;
     term whole = part_of(&s, s.lo, end);
     term tail = part_of(&s, ADD(s.hi, terms->one), end);
