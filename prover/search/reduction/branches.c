@@ -23,7 +23,8 @@ const struct proof *reduce_by_branches(struct reduction r, struct goal goal)
     term t = goal.claim->kinds & PIECEWISE_KINDS ? next_piece(r.search, goal.claim) : NULL;
     for (size_t i = 0; i < goal.region->fact_count && !t; i++) {
         term fact = goal.region->facts[i];
-        if (is_order(fact) && (fact->kinds & PIECEWISE_KINDS) &&
+        /* Of max(a, b) <= c and the like, the region has both halves already. */
+        if (is_order(fact) && !splits_in_two(fact) && (fact->kinds & PIECEWISE_KINDS) &&
             (fact->variables & goal.claim->variables))
             t = next_piece(r.search, fact);
     }
