@@ -244,7 +244,10 @@ void interval_special(mpfi_ptr out, const struct enclosure *f, mpfi_srcptr a, mp
                       mpfi_srcptr im, bool loose)
 {
     bool margin = interval_precision(out) < CHECKER_PRECISION;
-    mpfr_prec_t bits = margin ? CHECKER_PRECISION : interval_precision(out);
+    /* On a wide ball more bits may give a wider result, so Arb gets only those that are promised.
+     */
+    mpfr_prec_t bits =
+        FLINT_MAX(interval_precision(out) - (loose ? ARITH_LOOSE_BITS : 0), CHECKER_PRECISION);
     mpfr_prec_t most = f->largest_precision ? f->largest_precision : USUAL_PRECISION;
     if (bits > most && mpfi_bounded_p(a))
         most = lround(fmax((double)most,
