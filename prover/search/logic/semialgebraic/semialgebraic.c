@@ -11,7 +11,8 @@ enum { ORDERINGS = 4, LARGEST_SENTENCE = 100000 };
 
 /* Of the fuel: ahead of the general methods, and after them. */
 static const double early_share = 0.03, late_share = 0.05;
-/* Once a covering has found no solution, the proof may take this many times the fuel that is left. */
+/* Once a covering has found no solution, the proof may take this many times the fuel that is left.
+ */
 static const double proof_to_covering = 8;
 
 static size_t quantifier_count(term p)
@@ -73,7 +74,9 @@ bool is_polynomial_system(const struct task *task)
             is |= s.conditions.items[i]->kind == TERM_OR;
             linear &= is_linear(s.conditions.items[i]);
         }
-        is |= !linear && (unbounded || equation);
+        /* So many inequalities may leave only a curve. */
+        bool crowded = s.variables.count > 1 && s.conditions.count > s.bounds + s.variables.count;
+        is |= !linear && (unbounded || equation || crowded);
     }
     arena_clear(&scratch);
     return is;
