@@ -92,6 +92,7 @@ const struct lemma lemma_table[] = {
     {"digamma_series", POSITIVE ", y in (0, oo): "
         "sum(k in 0..oo: 1/(k + x) - 1/(k + y)) = digamma(y) - digamma(x)"},
     {"zeta_series", "forall s in (1, oo): sum(k in 1..oo: 1/k^s) = zeta(s)"},
+    {"zeta_log_series", "forall s in (1, oo): sum(k in 1..oo: log(k)/k^s) = -zeta_derivative(1, s)"},
     {"hurwitz_series",
         POSITIVE ", s in (1, oo): sum(k in 0..oo: 1/(k + x)^s) = hurwitz_zeta(s, x)"},
     {"poisson_summation", X ", a in (0, oo): sum(k in -oo..oo: exp(-a*(k + x)^2)) = "

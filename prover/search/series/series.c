@@ -156,6 +156,7 @@ static bool may_be_known_series(const struct task *task)
 static const struct strategy early_strategies[] = {
     {"two sums", has_other_sum, 0, .run_on = sum_by_other_sum, .refunded = true},
     {"inner sum", is_nested, 0, .run_on = sum_with_inner_sum, .refunded = true},
+    {"parity", is_claimed_exactly, 0, .run_on = sum_by_parity, .refunded = true},
     {"support of a sum", wants_exact_value, 0, .run_on = sum_by_support, .refunded = true},
     {"whole multiples of pi", wants_exact_value, 0, .run_on = sum_without_half_turns,
      .refunded = true},
@@ -167,6 +168,7 @@ static const struct strategy early_strategies[] = {
      .refunded = true},
     {"summation", needs_plan, 0, .run_on = sum_by_early_plan, .refunded = true},
     {"recurrence", is_finite_identity, 0, .run_on = sum_by_recurrence, .refunded = true},
+    {"linearity", is_finite_identity, 0, .run_on = sum_by_linearity, .refunded = true},
     {"remainder of a series", is_partial_sum, 0, .run_on = sum_by_remainder, .refunded = true},
     {"both branches", is_in_modulus, 0, .run = prove_both_branches, .refunded = true},
     {"pairs of terms", is_moving_tail, 0, .run_on = sum_by_pairs, .refunded = true},

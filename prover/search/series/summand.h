@@ -50,6 +50,8 @@ term likely_value(struct search *search, struct region *region, term sum);
 
 /* The strategies, by file. */
 struct result sum_by_support(const struct task *task);
+struct result sum_by_parity(const struct task *task);
+struct result sum_by_linearity(const struct task *task);
 struct result sum_without_half_turns(const struct task *task);
 struct result sum_by_new_index(const struct task *task);
 struct result sum_by_partial_fractions(const struct task *task);

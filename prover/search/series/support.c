@@ -5,7 +5,7 @@
 #include "checker/kernel/theorems.h"
 #include "search/engine/strategies.h"
 #include "search/integrals/closed_form.h"
-#include "search/sequences/script.h"
+#include "search/series/gosper.h"
 
 /* Splits after c if that leaves terms on both sides, or asks whether it does. */
 static struct result split_after(const struct summand *s, term c)
@@ -107,4 +107,58 @@ struct result sum_by_new_index(const struct task *task)
             return script_finish(&script, prove);
     }
     return NOT_APPLICABLE;
+}
+
+/* What depends on the parity of the index is a mean and a part that alternates. */
+struct result sum_by_parity(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    term half = APPLY(FLOOR, DIV(s.k, NUMBER(2)));
+    if (!term_contains(s.f, half))
+        return NOT_APPLICABLE;
+    term parts[2];
+    for (long odd = 0; odd < 2; odd++) {
+        term f = term_replace(terms, s.f, half, DIV(SUB(s.k, NUMBER(odd)), NUMBER(2)));
+        struct term_list sides = subterms(s.search, f, TERM_BIT(TERM_SUB));
+        for (size_t i = 0; i < sides.count; i++) {
+            term plain = simplified(s.inside, sides.items[i]);
+            f = plain->kind == TERM_NUMBER ? term_replace(terms, f, sides.items[i], plain) : f;
+        }
+        parts[odd] = f;
+    }
+    term f = ADD(DIV(ADD(parts[0], parts[1]), NUMBER(2)),
+                 MUL(POW(NUMBER(-1), s.k), DIV(SUB(parts[0], parts[1]), NUMBER(2))));
+    return f->kinds & PIECEWISE_KINDS ? NOT_APPLICABLE
+                                      : by(s.search, s.goal, RULE_INSIDE, TERMS(s.sum, s.k, f));
+}
+
+/* Unlike terms may each need a method of their own. */
+struct result sum_by_linearity(const struct task *task)
+{
+    struct summand s = summand_of(task->search, task->goal, task->head);
+    struct terms *terms = s.terms;
+    struct field field;
+    struct pieces all;
+    term parts[] = {terms->zero, terms->zero};
+    field_init(&field, s.search, s.inside, s.k);
+    bool several = pieces_of(&field, s.f, &all) && all.count > 1;
+    for (size_t i = 0; several && i < all.count; i++)
+        parts[i > 0] = ADD(parts[i > 0], piece_term(&field, all.items[i]));
+    several &= !field.overflow;
+    field_clear(&field);
+    if (!several)
+        return NOT_APPLICABLE;
+    term first = total_of(&s, parts[0]);
+    term others = total_of(&s, parts[1]);
+    struct script equal =
+        script_for(s.search, goal_of(s.goal.region, EQUAL(s.sum, ADD(first, others))));
+    struct script script = script_for(s.search, s.goal);
+    struct draft rewrite =
+        draft_step(s.search, s.goal, RULE_REWRITE, TERMS(s.sum, ADD(first, others)));
+    draft_give(&rewrite, script_step(&equal, guess, RULE_TERMWISE,
+                                     TERMS(s.sum, s.k, terms->one, first, others, terms->zero))
+                             ? script_finish(&equal, prove_identity)
+                             : NOT_APPLICABLE);
+    return script_append(&script, &rewrite) ? script_finish(&script, prove) : NOT_APPLICABLE;
 }
