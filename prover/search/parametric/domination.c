@@ -50,7 +50,7 @@ static struct result prove_part_of_constant(const struct integrand *in, struct g
         script_have(&script, defined, prove(search, goal_of(goal.region, defined)))
             ? draft_step(search, script.goal, RULE_CASES, TERMS(AT_MOST(in->hi, edge)))
             : (struct draft){0};
-    while (draft_is_open(&cases)) {
+    while (cases.proof && draft_is_open(&cases)) {
         size_t left = cases.proof->premise_count - cases.done;
         struct goal part = cases.premises[cases.done];
         draft_give(&cases,

@@ -188,7 +188,7 @@ static term divided_operation(struct far_form *far, term t, term level)
     /* The normal form cannot take a factor out of an `if`, nor see into its branches. */
     if (t->kind == TERM_IF || t->kind == TERM_BINOMIAL)
         return MUL(t, far_scale(far, NEG(level)));
-    for (unsigned i = 0; i < t->arity; i++)
+    for (unsigned i = 0; i < t->arity && i < 2; i++)
         arg[i] = divided(far, arg[i], level);
     return term_remake(terms, t, arg);
 }

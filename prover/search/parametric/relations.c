@@ -80,7 +80,7 @@ static struct result by_one_integral(const struct pair *p, const struct move *mo
         return NOT_APPLICABLE;
     term value = ADD(MUL(c, p->u), w);
     struct goal equal = {t.region, EQUAL(p->t.integral, value)};
-    struct result proof = NOT_APPLICABLE;
+    struct result proof;
     if (move) {
         struct draft draft = draft_step(search, equal, move->rule, move->arg, move->count);
         draft_side(search, &draft, prove_pointwise);

@@ -85,11 +85,11 @@ static term cut_of(const struct cover *cover, struct goal goal)
     double widest = 0;
     for (size_t i = 0; i < variables.count; i++) {
         term x = variables.items[i];
+        bool far = cover->far && x == cover->far;
         struct span span = span_of(goal.region, x);
-        double width = x == cover->far ? EDGE / span.lo - EDGE / span.hi : span.hi - span.lo;
-        double middle =
-            x == cover->far ? 2 / (1 / span.lo + 1 / span.hi) : span.lo / 2 + span.hi / 2;
-        if (!(width > widest) || !isfinite(middle) || (x == cover->far && middle > FARTHEST_CUT))
+        double width = far ? EDGE / span.lo - EDGE / span.hi : span.hi - span.lo;
+        double middle = far ? 2 / (1 / span.lo + 1 / span.hi) : span.lo / 2 + span.hi / 2;
+        if (!(width > widest) || !isfinite(middle) || (far && middle > FARTHEST_CUT))
             continue;
         widest = width;
         question =
@@ -120,11 +120,11 @@ static struct result prove_on_box(struct cover cover, struct goal goal)
     struct search *search = cover.search;
     struct arena scratch = {0};
     goal.region = region_copy(goal.region, &scratch);
-    double width = 0;
+    double width = HUGE_VAL;
     struct result result = prove_natural(search, goal);
     /* Finer cells help until the width of the box is what blurs the integral. */
-    for (double before = HUGE_VAL; worth_going_on(search, result) && spend(search, BOX_FUEL);
-         before = width) {
+    while (worth_going_on(search, result) && spend(search, BOX_FUEL)) {
+        double before = width;
         width = 0;
         result = by_enclosures(&cover, goal, outer_heads(search, goal.claim), &width);
         bool blurred = width > 2 * cover.tolerance || width > before / 2 || width == 0;
@@ -278,7 +278,7 @@ static struct result prove_everywhere(struct cover cover, struct goal goal)
         }
     }
     cover.cuts_left = CUTS_PER_PARAMETER * (unsigned)variables.count;
-    if (fmax(-span.lo, span.hi) <= 4 * EDGE)
+    if (!x || fmax(-span.lo, span.hi) <= 4 * EDGE)
         return prove_on_boxes(cover, goal);
     double side = span.hi > -span.lo ? 1 : -1;
     double nearest = side > 0 ? span.lo : -span.hi;
