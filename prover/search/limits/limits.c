@@ -118,7 +118,7 @@ static struct result finish(struct search *search, struct draft *draft, prover *
     return draft_finish(search, draft, prove);
 }
 
-static struct result by_series(const struct task *task)
+struct result by_series(const struct task *task)
 {
     const struct move *move = series_move(task->search, task->goal.region, task->head);
     return move->count ? prove_by_move(task->search, task->goal, move) : NOT_APPLICABLE;
@@ -432,6 +432,14 @@ static bool has_totals_in_pieces(const struct task *task)
     return has_totals(task) && has_pieces(task);
 }
 
+static bool has_factorials(const struct task *task)
+{
+    term f = body_of(task->head);
+    struct terms *terms = task->search->terms;
+    return task->head->arg[0]->arg[0] == ENDLESS && !has_totals(task) &&
+           ((f->functions & FUNCTION_BIT(GAMMA)) || (f->kinds & TERM_BIT(TERM_BINOMIAL)));
+}
+
 static bool has_parameters(const struct task *task)
 {
     return task->head->variables && task->search->context.cuts < MOST_CASES;
@@ -496,6 +504,7 @@ static const struct strategy limit_strategies[] = {
     {"exact values in a limit", has_totals, 0, .run_on = by_exact_values},
     {"powers of zero", has_powers, 0, .run_on = without_powers_of_zero},
 
+    {"Stirling's ratios", has_factorials, 0, .run_on = by_stirling_ratios},
     {"limit by series", NULL, 0, .run_on = by_series},
     {"branches near the point", has_pieces, 0, .run_on = with_branches_settled},
     {"powers as exponentials", has_powers, 0, .run_on = with_exponentials, .final = true},

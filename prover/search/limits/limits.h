@@ -34,6 +34,8 @@ struct result prove_by_partial_sum(struct search *search, struct goal goal,
 term limit_variable(const struct task *task);
 /* Puts g, a function of v that equals the operand near the point, in its place. */
 struct result by_equal_operand(const struct task *task, term v, term g);
+struct result by_series(const struct task *task);
+struct result by_stirling_ratios(const struct task *task);
 struct result by_dominated_convergence(const struct task *task);
 struct result by_riemann_sums(const struct task *task);
 struct result by_signs_of_rates(const struct task *task);

@@ -4,4 +4,5 @@ search_sources += files(
   'limits.c',
   'partial_sums.c',
   'rates.c',
+  'stirling.c',
 )

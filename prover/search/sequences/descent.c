@@ -251,6 +251,9 @@ static struct result with_variables(struct search *search, struct goal goal, ter
         else if (term_contains(script.goal.claim, t))
             return NOT_APPLICABLE;
     }
+    struct result congruent = prove_by_congruences(search, script.goal);
+    if (congruent.proof)
+        return script_close(&script, congruent);
     loosen_floors(&script, n, &unknowns);
     return script_close(&script, prove_inductive_step(search, script.goal, n, unknowns));
 }

@@ -1,4 +1,5 @@
 search_sources += files(
+  'congruences.c',
   'descent.c',
   'induction.c',
   'inductive_step.c',

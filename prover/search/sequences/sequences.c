@@ -141,7 +141,14 @@ static struct result prove_with_named_parameter(struct search *search, struct go
                : NOT_APPLICABLE;
 }
 
+static bool has_remainders(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_EQUAL && (task->goal.claim->kinds & TERM_BIT(TERM_FLOOR));
+}
+
 static const struct strategy sequence_strategies[] = {
+    {"congruences", has_remainders, 0, .run = prove_by_congruences},
+    {"remainders of powers", has_remainders, 0, .run = prove_congruence_by_induction},
     {"short exact terms", has_terms_to_write, 0, .run = prove_by_short_terms},
     {"a name for a parameter", has_unquantified_terms, 0, .run = prove_with_named_parameter},
     {"all indices", has_unquantified_terms, 0, .run = prove_over_indices},

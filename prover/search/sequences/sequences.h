@@ -20,6 +20,10 @@ static inline term forall_integers(struct terms *terms, term n, term lo, term hi
 bool has_literal_terms(term t);
 /* The first takes only results that are short; the second whatever the fuel allows. */
 prover prove_by_short_terms, prove_by_exact_terms;
+/* For an equation of a remainder, from another among the facts. */
+prover prove_by_congruences;
+/* For the remainder of powers with one variable in their exponents. */
+prover prove_congruence_by_induction;
 struct proved_bounds bound_by_terms(struct search *search, struct region *region, term head,
                                     term tolerance);
 /* For an integer n whose range is within first..last. */
