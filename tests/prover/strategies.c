@@ -196,6 +196,8 @@ Test(strategies, undecided_says_what_is_settled_and_what_samples_suggest)
 Test(strategies, sides_may_be_equal_only_if_both_are_known_well)
 {
     ASSERT_HAS(reason_after_polls("claim s: sin(exp(1e6)) > 0", LONG_MAX), "too wide for sin(exp(");
-    ASSERT_HAS(reason_after_polls("claim s: gamma(1/4)^2 = 4*sqrt(pi)*ellipk(1/2)", LONG_MAX),
+    ASSERT_HAS(reason_after_polls("claim s: 44*atan(1/57) + 7*atan(1/239) - 12*atan(1/682) + "
+                                  "24*atan(1/12943) = pi/4",
+                                  LONG_MAX),
                "may be equal");
 }

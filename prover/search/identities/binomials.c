@@ -78,13 +78,11 @@ struct result prove_by_binomials(struct search *search, struct goal goal)
     if (script.goal.claim != goal.claim)
         return by_laws(&script);
     struct result result = NOT_APPLICABLE;
-    size_t pairs = all.count * all.count;
-    for (size_t at = 0; at < 2 * pairs && result.kind == RESULT_NOT_APPLICABLE; at++) {
-        term t = all.items[at % pairs / all.count];
-        term u = all.items[at % all.count];
-        if (t != u && t->arg[1]->variables)
-            result = by_neighbour(search, goal, t, u, at < pairs);
-    }
+    for (unsigned turn = 0; turn < 2; turn++)
+        for (size_t i = 0; i < all.count; i++)
+            for (size_t j = 0; j < all.count && result.kind == RESULT_NOT_APPLICABLE; j++)
+                if (i != j && all.items[i]->arg[1]->variables)
+                    result = by_neighbour(search, goal, all.items[i], all.items[j], turn == 0);
     return result;
 }
 

@@ -115,6 +115,8 @@ static term without_sign(struct terms *terms, term t)
 /* The row's x, for terms with this ratio; or NULL. */
 static term argument_of(const struct summand *s, const struct family *family, term ratio)
 {
+    if (!ratio)
+        return NULL;
     term square = family->alternates ? without_sign(s->terms, ratio) : ratio;
     if (family->stride == 1)
         return ratio;
@@ -122,26 +124,24 @@ static term argument_of(const struct summand *s, const struct family *family, te
                                                                   : square_root(s->terms, square);
 }
 
-/* The values of a that the factorials and binomials of t suggest, the largest term first. */
-static struct term_list parameters_in(const struct summand *s, term t)
+/* The value of a that the factorials and binomials of t suggest, other than 1 if may be; or NULL.
+ */
+static term parameter_in(const struct summand *s, term t)
 {
     struct terms *terms = s->terms;
     struct term_list found = subterms(s->search, t, TERM_BIT(TERM_CALL) | TERM_BIT(TERM_BINOMIAL));
-    struct term_list values = {0};
+    term value = NULL;
     for (size_t i = 0; i < found.count; i++) {
-        term u = found.items[i]->arg[0];
-        if (found.items[i]->kind == TERM_CALL && !CALLS(found.items[i], GAMMA))
+        term call = found.items[i];
+        term u = call->arg[0];
+        if ((call->kind == TERM_CALL && !CALLS(call, GAMMA)) || !term_contains(call, s->k))
             continue;
         if (term_contains(u, s->k))
-            u = simplified(s->inside,
-                           SUB(ADD(u, NUMBER(found.items[i]->kind == TERM_BINOMIAL)), s->k));
-        if (term_contains(u, s->k) || !term_contains(found.items[i], s->k))
-            continue;
-        ARENA_PUSH(s->search->arena, values.items, values.count, u);
-        if (u != terms->one)
-            values.items[values.count - 1] = values.items[0], values.items[0] = u;
+            u = simplified(s->inside, SUB(ADD(u, NUMBER(call->kind == TERM_BINOMIAL)), s->k));
+        if (!term_contains(u, s->k) && (!value || u != terms->one))
+            value = u;
     }
-    return values;
+    return value;
 }
 
 size_t series_like(const struct summand *s, struct field *field, term kernel,
@@ -154,18 +154,17 @@ size_t series_like(const struct summand *s, struct field *field, term kernel,
     term rest = without_geometric_factor(&whole, &ratio);
     if (!rest || !is_hypergeometric(rest, s->k))
         return 0;
-    struct term_list parameters = parameters_in(s, rest);
+    term first = parameter_in(s, rest);
     size_t count = 0;
     for (const struct family *at = families; at < families + sizeof families / sizeof *families;
          at++) {
         term x = argument_of(s, at, ratio);
         long variants = at->has_moments || at->step ? MOST_VARIANTS : 1;
-        if (!x || (at->step && (count || !parameters.count)))
+        if (!x || (at->step && (count || !first)))
             continue;
         for (long m = 0; m < variants && count < MOST_SIMILAR; m++) {
-            term a = at->step ? simplified(s->goal.region,
-                                           ADD(parameters.items[0], NUMBER(m * at->step)))
-                              : NUMBER(m);
+            term a =
+                at->step ? simplified(s->goal.region, ADD(first, NUMBER(m * at->step))) : NUMBER(m);
             term weight = MUL(weight_of(s, at, a), at->offset ? x : terms->one);
             if (at->has_moments)
                 weight = MUL(weight, term_binary(terms, TERM_BINOMIAL, s->k, a));
