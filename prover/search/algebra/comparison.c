@@ -140,7 +140,11 @@ static struct result prove_at_rising_precision(struct search *search, struct goa
     long highest = highest_precision(search, goal.claim, FIRST_HIGHEST_PRECISION);
     for (long precision = FIRST_RAISED_PRECISION; precision < highest && spend(search, 0);) {
         precision = 4 * precision > highest ? highest : 4 * precision;
-        struct result result = prove_at_precision(search, goal, precision);
+        /* Long numbers for each subterm take much memory, and are of no further use. */
+        struct arena scratch = {0};
+        struct result result = prove_at_precision(
+            search, goal_of(region_copy(goal.region, &scratch), goal.claim), precision);
+        arena_clear(&scratch);
         if (result.kind != RESULT_NOT_APPLICABLE)
             return result;
         if (goal.claim->variables && precision < highest && fuzzy(search, goal, precision))

@@ -6,7 +6,7 @@
 #include "search/engine/numbers.h"
 #include "search/engine/ranges.h"
 
-enum { MOST_ENDS = 3, MOST_VARIABLES = 8 };
+enum { MOST_ENDS = 3, MOST_VARIABLES = 8, LARGEST_SLOPE = 300 };
 
 struct move {
     term x, start, far;
@@ -30,9 +30,13 @@ static struct result try_move(struct search *search, struct goal goal, struct mo
     size_t sides = count - (face != terms->truth);
     struct result results[MAX_PREMISES] = {0};
     bool crowded = subterms(search, goal.claim, VARIABLES).count > MOST_VARIABLES;
-    for (size_t i = sides; i-- > 0;)
-        if (!(results[i] = (crowded ? prove_natural : guess)(search, draft.premises[i])).proof)
+    for (size_t i = sides; i-- > 0;) {
+        search->context.slopes++;
+        results[i] = (crowded ? prove_natural : guess)(search, draft.premises[i]);
+        search->context.slopes--;
+        if (!results[i].proof)
             return results[i];
+    }
     for (size_t i = 0; i < sides; i++)
         draft_give(&draft, results[i]);
     const struct pin *pins = search->context.pins;
@@ -91,6 +95,9 @@ struct result prove_by_slope(struct search *search, struct goal goal)
         note_shortage(search, search->context.guesses_left ? SHORT_OF_NOTHING : SHORT_OF_DEPTH);
         return NOT_APPLICABLE;
     }
+    /* Slopes of slopes grow fast, and their normal forms would fill the memory. */
+    if (search->context.slopes && goal.claim->size > LARGEST_SLOPE)
+        return NOT_APPLICABLE;
     /* The rule drops the facts about the moving variable, and with them what they say of others. */
     term bounds = implied_bounds(search, goal.region, goal.claim);
     return by_lemma(search, goal, bounds, prove_natural(search, goal_of(goal.region, bounds)),

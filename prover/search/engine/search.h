@@ -33,6 +33,7 @@ struct search_context {
     bool guessing;       /* whether the goal may well be false, and deserves only a small budget */
     bool reducing;       /* whether it is what a reduction has left, and needs no other */
     unsigned cuts;       /* how often the region has been cut on the way to the goal */
+    unsigned slopes;     /* how many derivatives lead from the stated margin to this one */
     unsigned detached;   /* within how many proofs that may be used again in another region */
     bool justifies_move; /* the goal is a side condition of a step that removes a head */
     const struct pin *pins; /* variables that have given way to values on the way to the goal */
