@@ -322,8 +322,10 @@ static void square_bounds_on_moduli(struct script *script)
     struct region *region = script->goal.region;
     for (size_t i = 0; i < 2 * region->fact_count; i++) {
         term fact = region->facts[i / 2];
-        term root = term_is_comparison(fact) ? fact->arg[i % 2] : NULL;
-        if (!root || !CALLS(root, SQRT) || literal_sign(fact->arg[!(i % 2)]) <= 0)
+        if (!term_is_comparison(fact))
+            continue;
+        term root = fact->arg[i % 2];
+        if (!CALLS(root, SQRT) || literal_sign(fact->arg[!(i % 2)]) <= 0)
             continue;
         term sides[] = {SQUARE(fact->arg[0]), SQUARE(fact->arg[1])};
         term gap = SUB(sides[1], sides[0]);

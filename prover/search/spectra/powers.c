@@ -202,6 +202,8 @@ static struct result prove_off_origin(struct search *search, struct goal goal, t
     term parts[2];
     term ratios[2];
     term modulus = modulus_in(search, angle, parts);
+    if (!modulus)
+        return NOT_APPLICABLE;
     term r = fresh_variable(search, goal.region, "r", false);
     term a = fresh_variable(search, region_bind(goal.region, r), "angle", false);
     bool done = have_polar_form(&script, angle, ratios) &&
