@@ -136,7 +136,7 @@ struct form form_at_faces(const struct frame *frame, const struct jet *jet)
     struct frame face = *frame;
     struct jet moved = *jet;
     for (size_t turn = 0; turn < 2 * frame->count; turn++) {
-        size_t i = turn % frame->count;
+        size_t i = turn < frame->count ? turn : turn - frame->count;
         slot d = face.offsets[i];
         slot slope = jet_slope(&face, &moved, i);
         slot rises = POSITIVE(slope);
@@ -147,7 +147,8 @@ struct form form_at_faces(const struct frame *frame, const struct jet *jet)
         slot mean_slope = OP3(MUL_ADD, moved.curvature[i][i], step, moved.gradient[i]);
         moved.value = OP3(MUL_ADD, mean_slope, step, moved.value);
         for (size_t j = 0; j < frame->count; j++)
-            moved.gradient[j] = OP3(MUL_ADD, entry(jet, i, j), OP2(ADD, step, step), moved.gradient[j]);
+            moved.gradient[j] =
+                OP3(MUL_ADD, entry(jet, i, j), OP2(ADD, step, step), moved.gradient[j]);
     }
     return form_quadratic(&face, &moved, NULL);
 }

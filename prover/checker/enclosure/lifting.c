@@ -245,8 +245,8 @@ static uint32_t atom_of(struct lifting *lifting, term t)
         return add_quantity(lifting, t);
     term arg[3] = {t->arg[0], t->arg[1]};
     size_t count = 0;
-    for (size_t i = 0; i < t->arity; i++)
-        if (arg[i]->variables) {
+    for (size_t i = 0; i < 2; i++)
+        if (arg[i] && arg[i]->variables) {
             operands[count] = quantity_of(lifting, arg[i]);
             count -= count && operands[0] == operands[1];
             arg[i] = lifting->arguments[count++];

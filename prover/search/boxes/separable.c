@@ -29,7 +29,7 @@ static void add_summand(struct separation *s, term summand)
     size_t place = s->parts.count;
     for (size_t i = 0; i < variables.count; i++) {
         size_t owner = table_get(&s->owners, variables.items[i], 0).number;
-        if (!owner || !s->parts.items[owner - 1])
+        if (!owner || owner > s->parts.count || !s->parts.items[owner - 1])
             continue;
         place = owner - 1;
         summand = ADD(s->parts.items[place], summand);

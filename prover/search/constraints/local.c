@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RESTORING_STEPS = 25, DESCENT_STEPS = 60, HALVINGS = 8 };
+enum { RESTORING_STEPS = 25, DESCENT_STEPS = 60 };
 
 /* Of a row's size: the violation that is put down to rounding. */
 static const double rounding = 4e-15, acceptable = 1e-13;
@@ -164,8 +164,9 @@ static double merit(const struct local_search *local, double objective_weight)
 static double take_step(struct local_search *local, double *point, double objective_weight)
 {
     double before = merit(local, objective_weight);
-    double share = 1;
-    for (unsigned turn = 0; turn < HALVINGS; turn++, share *= turn < 3 ? 0.4 : 0.15) {
+    static const double shares[] = {1, 0.4, 0.16, 0.024, 3.6e-3, 5.4e-4, 8e-5, 1.2e-5};
+    for (size_t turn = 0; turn < sizeof shares / sizeof *shares; turn++) {
+        double share = shares[turn];
         for (size_t i = 0; i < local->size; i++) {
             struct span bounds = local->bounds[i];
             double x = span_clamp(bounds, point[i] + share * local->step[i]);

@@ -99,8 +99,8 @@ static bool optimise(struct optimum *o, struct region *region, term extremum, te
     struct search *search = o->search;
     double reserve = search->fuel / 3;
     enum spatial_end end = SPATIAL_SPENT;
-    for (double fuel = FIRST_FUEL; end == SPATIAL_SPENT && !bounds->proof && !o->lacks_value;
-         fuel *= FUEL_GROWTH) {
+    for (unsigned turn = 0; end == SPATIAL_SPENT && !bounds->proof && !o->lacks_value; turn++) {
+        double fuel = FIRST_FUEL * pow(FUEL_GROWTH, turn);
         if (search->fuel < reserve || terms_stopped(search->terms)) {
             note_shortage(search, SHORT_OF_FUEL);
             break;

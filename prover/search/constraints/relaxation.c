@@ -157,7 +157,8 @@ static void add_to_sum(struct relaxation *relaxation, struct linear_bound *bound
     relaxation->sum[bound->sum_count++].weight = weight;
 }
 
-/* Applies the sum of the basis, weighted by its duals, and of one more cut if there is one. */
+/* Applies the sum of the basis, weighted by its duals, and of one more cut, whose weight may be 0.
+ */
 static void apply_duals(struct relaxation *relaxation, struct box *box, const struct cut *extra,
                         double weight, uint32_t target)
 {
@@ -168,14 +169,14 @@ static void apply_duals(struct relaxation *relaxation, struct box *box, const st
                                  .sum = relaxation->sum};
     memset(relaxation->factors, 0, n * sizeof(double));
     memset(relaxation->sizes, 0, n * sizeof(double));
-    if (extra)
-        add_to_sum(relaxation, &bound, extra, weight);
+    add_to_sum(relaxation, &bound, extra, weight);
     for (size_t k = 0; k < n; k++) {
+        if (program->basis[k] < n)
+            continue;
         const struct cut *cut = &relaxation->cuts[program->basis[k]];
         struct span held = program->rows[program->basis[k]].range;
         /* An end that only the box gave the row is left to the box. */
-        if (program->basis[k] >= n &&
-            (program->duals[k] > 0 ? held.lo == cut->range.lo : held.hi == cut->range.hi))
+        if (program->duals[k] > 0 ? held.lo == cut->range.lo : held.hi == cut->range.hi)
             add_to_sum(relaxation, &bound, cut, program->duals[k]);
     }
     for (uint32_t j = 0; j < n; j++)
@@ -198,8 +199,8 @@ static enum program_end solve(struct relaxation *relaxation, struct box *box,
     double weight = 0;
     enum program_end end = program_minimise(program, costs, count, sign, enough, &failed, &weight);
     if (end == PROGRAM_INFEASIBLE)
-        apply_duals(relaxation, box, failed < program->size ? NULL : &relaxation->cuts[failed],
-                    weight, NO_QUANTITY);
+        apply_duals(relaxation, box, &relaxation->cuts[failed], failed < program->size ? 0 : weight,
+                    NO_QUANTITY);
     return end;
 }
 
@@ -276,8 +277,8 @@ void relaxation_tighten(struct relaxation *relaxation, struct box *box)
     memset(relaxation->reached, 0, model->quantities * sizeof *relaxation->reached);
     note_ends_reached(relaxation, box);
     for (size_t turn = 0; turn < 2 * model->variable_count && !box_is_empty(box); turn++) {
-        uint32_t j = model->variables[turn % model->variable_count];
         bool upper = turn < model->variable_count;
+        uint32_t j = model->variables[upper ? turn : turn - model->variable_count];
         if (!model->nonlinear[j] || relaxation->reached[j][upper])
             continue;
         enum program_end end =
@@ -286,7 +287,7 @@ void relaxation_tighten(struct relaxation *relaxation, struct box *box)
             break;
         note_ends_reached(relaxation, box);
         if (!relaxation->reached[j][upper])
-            apply_duals(relaxation, box, NULL, 0, j);
+            apply_duals(relaxation, box, relaxation->cuts, 0, j);
     }
     model->fuel += relaxation->program.fuel;
     relaxation->program.fuel = 0;
