@@ -206,9 +206,9 @@ static void choose_unknowns(struct solving *s)
 
 /* How to move the point, so that rounding cannot take it out of the region. */
 struct approach {
-    double clearance;  /* as a share of each scale */
-    bool holds_bounds; /* whether a variable at a bound stays there */
-    bool holds_rows;   /* whether an inequality that is tight becomes an equation */
+    double clearance; /* as a share of each scale */
+    double snap;      /* so near a bound or zero, likewise, a variable is put there */
+    bool holds_rows;  /* whether an inequality that is tight becomes an equation */
 };
 
 /* Gives its exact value to a variable that is to stay at a bound, or at zero. */
@@ -221,11 +221,11 @@ static void set_bounds(struct solving *s, size_t i, struct approach approach)
     double end = upper ? stated.hi : stated.lo;
     s->values[i] = NULL;
     s->local->bounds[i] = (struct span){stated.lo + room, stated.hi - room};
-    double near = fmin(room, 1e-6 * s->local->scales[i]);
-    if (span_width(stated) < 4 * room || (approach.holds_bounds && fabs(x - end) < near)) {
+    double near = approach.snap * s->local->scales[i];
+    if (span_width(stated) < 4 * room || fabs(x - end) < near) {
         struct end exact = constant_end(s->search, s->inside, variable_at(s, i), upper);
         s->values[i] = exact.open || term_is_infinite(exact.value) ? NULL : exact.value;
-    } else if (approach.holds_bounds && fabs(x) < near) {
+    } else if (fabs(x) < near) {
         s->values[i] = s->search->terms->zero;
         end = 0;
     }
@@ -273,10 +273,11 @@ static struct result try_approach(struct solving *s, const double *near, struct 
 /* Where there may be room, short decimals make a better witness. */
 static struct result prove_from(struct solving *s, const double *near, bool has_room)
 {
+    /* Newton's method nears a double root slowly, hence the wide snap. */
     static const struct approach approaches[] = {
-        {1e-1, true, false},  {1e-3, true, false},  {1e-9, true, false},   {1e-9, false, false},
-        {1e-9, true, true},   {1e-12, true, false}, {1e-12, false, false}, {1e-6, true, false},
-        {1e-6, false, false}, {1e-6, true, true}};
+        {1e-1, 1e-6, false}, {1e-3, 1e-6, false}, {1e-9, 1e-9, false},   {1e-9, 1e-4, false},
+        {1e-9, 0, false},    {1e-9, 1e-9, true},  {1e-12, 1e-12, false}, {1e-12, 0, false},
+        {1e-6, 1e-6, false}, {1e-6, 0, false},    {1e-6, 1e-4, true}};
     struct arena *arena = s->model->arena;
     size_t n = s->model->variable_count;
     s->point = ARENA_NEW(arena, double, n);
