@@ -294,8 +294,10 @@ bool suits_boxes(const struct task *task)
 {
     struct search *search = task->search;
     term p = task->goal.claim;
+    /* A bound on an extremum, whose proof is detached, leaves no margin. */
     if ((p->kind != TERM_LESS && p->kind != TERM_AT_MOST) || search->context.cuts ||
-        search->context.guessing || !task->head->variables || (p->kinds & TERM_BIT(TERM_FLOOR)))
+        search->context.detached || search->context.guessing || !task->head->variables ||
+        (p->kinds & TERM_BIT(TERM_FLOOR)))
         return false;
     struct term_list heads = outer_heads(search, p);
     bool plain = heads.count && heads.count <= MOST_HEADS;
