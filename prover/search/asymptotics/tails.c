@@ -99,6 +99,22 @@ static bool fit_envelope(struct tail *tail, struct envelope *e, double allowed)
     return true;
 }
 
+/* Left to itself, search would bound the sum of an envelope by a further envelope. */
+static void bound_sums_of_powers(struct search *search, struct goal goal, term radius)
+{
+    struct terms *terms = search->terms;
+    struct term_list sums = outer_heads(search, goal.claim);
+    for (size_t i = 0; i < sums.count; i++) {
+        if (known_bounds(search, goal.region, sums.items[i]).lo)
+            continue;
+        struct region *bare = region_create(terms, goal.region->arena);
+        struct proved_bounds bounds =
+            bound_by_maclaurin(search, bare, sums.items[i], DIV(radius, NUMBER(8)));
+        if (bounds.lo)
+            remember_bounds(search, bare, sums.items[i], bounds);
+    }
+}
+
 /* Bounds the part beyond the envelope's start, and gives the point at which to split. */
 static term bound_by_envelope(struct tail *tail, struct envelope e, term tolerance)
 {
@@ -119,7 +135,13 @@ static term bound_by_envelope(struct tail *tail, struct envelope e, term toleran
     struct goal goal = {tail->region, term_between(terms, 0, bounds.lo, part, bounds.hi)};
     struct draft draft = draft_step(search, goal, RULE_COMPARE, TERMS(tail->x, NEG(h), h));
     search->context.guesses_left++;
-    bounds.proof = draft_finish(search, &draft, guess).proof;
+    while (draft_is_open(&draft)) {
+        struct goal premise = draft.premises[draft.done];
+        if (sum && draft.done + 2 >= draft.proof->premise_count)
+            bound_sums_of_powers(search, premise, radius);
+        draft_give(&draft, guess(search, premise));
+    }
+    bounds.proof = draft.proof;
     search->context.guesses_left--;
     if (bounds.proof)
         remember_bounds(search, tail->region, part, bounds);

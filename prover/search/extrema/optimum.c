@@ -14,7 +14,7 @@
 
 #include <math.h>
 
-enum { MOST_RESTARTS = 4, ROUGH_FUEL = 3000, LONGEST_EXPANSION = 2000 };
+enum { MOST_RESTARTS = 4, ROUGH_FUEL = 3000, LONGEST_EXPANSION = 2000, PARTIAL_SUM_TERMS = 64 };
 
 /* Below this share of the value, binary64 cannot settle an optimum. */
 static const double finest_share = 2e-13;
@@ -46,7 +46,21 @@ static bool start_optimising(struct search *search, struct branching *branching,
     return true;
 }
 
-/* f without its heads, exactly if that can be, else by fixed Gauss rules. */
+/* The first terms of a series, written out; or NULL. */
+static term partial_sum(struct terms *terms, term series)
+{
+    term range = series->arg[0];
+    term lo = range->arg[0];
+    term hi = range->arg[1];
+    term reach = NUMBER(PARTIAL_SUM_TERMS);
+    term ends[] = {term_is_infinite(lo) ? SUB(term_is_infinite(hi) ? terms->zero : hi, reach) : lo,
+                   term_is_infinite(hi) ? ADD(term_is_infinite(lo) ? terms->zero : lo, reach) : hi,
+                   range->arg[2]};
+    term sum = expand_ranges(terms, APPLY(SUM, term_remake(terms, range, ends)), LONGEST_EXPANSION);
+    return sum->kinds & HEAD_KINDS ? NULL : sum;
+}
+
+/* f without its heads, exactly if that can be, else by fixed Gauss rules and partial sums. */
 static term surrogate(struct search *search, struct region *region, term f)
 {
     struct terms *terms = search->terms;
@@ -54,9 +68,11 @@ static term surrogate(struct search *search, struct region *region, term f)
     term exact = closed_form(search, region, f);
     struct term_list heads = subterms(search, exact ? exact : f, HEAD_KINDS);
     for (size_t i = 0; f && i < heads.count; i++) {
-        term value = heads.items[i]->variables ? gauss_estimate(search, region, heads.items[i])
-                                               : approximation(search, heads.items[i]);
-        f = value ? term_replace(terms, f, heads.items[i], value) : NULL;
+        term head = heads.items[i];
+        term value = !head->variables         ? approximation(search, head)
+                     : head->kind == TERM_SUM ? partial_sum(terms, head)
+                                              : gauss_estimate(search, region, head);
+        f = value ? term_replace(terms, f, head, value) : NULL;
     }
     return exact ? exact : f;
 }

@@ -220,6 +220,19 @@ term after_move(struct search *search, struct region *region, const struct move 
     return rest && rest->kind == TERM_AT_MOST ? rest->arg[1] : NULL;
 }
 
+struct draft draft_move(struct search *search, struct goal goal, const struct move *move)
+{
+    struct draft draft = draft_step(search, goal, move->rule, move->arg, move->count);
+    if (move->rule != RULE_CASES) {
+        bool outer = search->context.justifies_move;
+        search->context.justifies_move = true;
+        draft_side(search, &draft, prove);
+        search->context.justifies_move = outer;
+        draft.failed = inconclusive(draft.failed); /* a side condition says nothing of the claim */
+    }
+    return draft;
+}
+
 struct result prove_by_move(struct search *search, struct goal goal, const struct move *move)
 {
     struct terms *terms = search->terms;
@@ -234,14 +247,7 @@ struct result prove_by_move(struct search *search, struct goal goal, const struc
         draft_give(&have, draft_finish(search, &rewrite, prove));
         return draft_result(&have);
     }
-    struct draft draft = draft_step(search, goal, move->rule, move->arg, move->count);
-    if (move->rule != RULE_CASES) {
-        bool outer = search->context.justifies_move;
-        search->context.justifies_move = true;
-        draft_side(search, &draft, prove);
-        search->context.justifies_move = outer;
-        draft.failed = inconclusive(draft.failed); /* a side condition says nothing of the claim */
-    }
+    struct draft draft = draft_move(search, goal, move);
     return draft_finish(search, &draft, prove);
 }
 

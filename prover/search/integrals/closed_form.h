@@ -17,6 +17,8 @@ const struct move *next_move(struct search *search, struct region *region, term 
 /* What a move other than RULE_CASES makes of t, or NULL. */
 term after_move(struct search *search, struct region *region, const struct move *move, term t);
 struct result prove_by_move(struct search *search, struct goal goal, const struct move *move);
+/* The step of a move, with its side conditions proved. */
+struct draft draft_move(struct search *search, struct goal goal, const struct move *move);
 
 /* t without integrals and the like, with `if` where it has cases; or NULL. */
 term closed_form(struct search *search, struct region *region, term t);

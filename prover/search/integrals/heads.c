@@ -50,7 +50,7 @@ static struct result with_bounds(struct search *search, struct goal goal, const 
     if (!result.proof) {
         struct draft generalise =
             draft_step(search, bounded, RULE_GENERALISE, TERMS(head, fresh_remainder(search)));
-        draft_side(search, &generalise, prove_natural);
+        draft_side(search, &generalise, prove);
         if (draft_is_open(&generalise))
             draft_give(&generalise,
                        with_bounds(search, generalise.premises[generalise.done], heads, count - 1));
@@ -385,21 +385,48 @@ static struct result by_slope_in_ends(struct search *search, struct goal goal)
     return (goal.claim->kind == TERM_UNEQUAL ? prove_one_side : prove_by_slope)(search, goal);
 }
 
-static bool is_series_with_parameters(const struct task *task)
+static bool is_series(term head)
 {
-    return task->head->kind == TERM_SUM && (task->head->arg[0]->kinds & TERM_BIT(TERM_INFINITY)) &&
-           has_parameters(task);
+    return head->kind == TERM_SUM && (head->arg[0]->kinds & TERM_BIT(TERM_INFINITY));
 }
 
-static struct result without_tail_of_series(const struct task *task)
+static bool is_series_with_parameters(const struct task *task)
+{
+    return is_series(task->head) && has_parameters(task);
+}
+
+/* Cuts all the series with parameters to one tolerance, since the widest tail decides. */
+static struct result without_tails(struct search *search, struct goal goal, term tolerance)
+{
+    struct term_list heads = outer_heads(search, goal.claim);
+    size_t tails = 0;
+    for (size_t i = 0; i < heads.count; i++) {
+        term head = heads.items[i];
+        struct move move;
+        if (!is_series(head) || is_constant(search, goal.region, head))
+            continue;
+        if (bounds_within(search->terms, known_bounds(search, goal.region, head), tolerance)) {
+            heads.items[tails++] = head;
+            continue;
+        }
+        if (!move_for_far_end(search, goal.region, head, NAN, tolerance, &move))
+            continue;
+        struct draft draft = draft_move(search, goal, &move);
+        if (draft_is_open(&draft))
+            draft_give(&draft, without_tails(search, draft.premises[draft.done], tolerance));
+        return draft_result(&draft);
+    }
+    return tails ? with_bounds(search, goal, heads.items, tails) : NOT_APPLICABLE;
+}
+
+static struct result without_tails_of_series(const struct task *task)
 {
     struct search *search = task->search;
     struct terms *terms = search->terms;
     struct result result = NOT_APPLICABLE;
     for (long digits = FIRST_TAIL_DIGITS;
          digits <= LAST_TAIL_DIGITS && worth_going_on(search, result); digits += 3)
-        result =
-            without_tail(search, task->goal, task->head, NAN, POW(NUMBER(10), NUMBER(-digits)));
+        result = without_tails(search, task->goal, POW(NUMBER(10), NUMBER(-digits)));
     return result;
 }
 
@@ -446,7 +473,7 @@ static const struct strategy head_strategies[] = {
     {"one side of an extremum", is_constant_extremum, 0, .run_on = by_side_of_extremum},
     {"slope in the ends", has_moving_ends_only, 0, .run = by_slope_in_ends},
     {"Gauss sum", is_integral_with_parameters, 0, .run_on = without_closed_form, .final = true},
-    {"uniform tail", is_series_with_parameters, 0, .run_on = without_tail_of_series},
+    {"uniform tail", is_series_with_parameters, 0, .run_on = without_tails_of_series},
     {"integer parameters", has_parameters, 0, .run_on = by_integer_parameters},
     {0},
 };
