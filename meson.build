@@ -7,6 +7,9 @@ project('enclose', 'c',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wconversion', '-ffp-contract=off', '-fvisibility=hidden',
   language: 'c')
+# A shorter table of relocations, which the loader goes through at each start.
+add_project_link_arguments(cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'),
+  language: 'c')
 version_argument = '-DENCLOSE_VERSION="@0@"'.format(meson.project_version())
 
 includes = include_directories('prover')
