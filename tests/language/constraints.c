@@ -39,12 +39,12 @@ Test(constraints, optima_agree_with_the_classical_inequalities)
         long b = between(1, 9);
         long c = between(1, 9);
         long k = between(1, 30);
-        expect_value(TEXT("inf(x, y, z in [0, 1e8] where x*y*z = %ld: %ld*x + %ld*y + %ld*z)", k, a,
-                          b, c),
-                     TEXT("3*cbrt(%ld)", a * b * c * k));
         expect_value(
-            TEXT("sup(x, y, z in R where x^2 + y^2 + z^2 = %ld: %ld*x - %ld*y + %ld*z)", k, a, b, c),
-            TEXT("sqrt(%ld)", k * (a * a + b * b + c * c)));
+            TEXT("inf(x, y, z in [0, 1e8] where x*y*z = %ld: %ld*x + %ld*y + %ld*z)", k, a, b, c),
+            TEXT("3*cbrt(%ld)", a * b * c * k));
+        expect_value(TEXT("sup(x, y, z in R where x^2 + y^2 + z^2 = %ld: %ld*x - %ld*y + %ld*z)", k,
+                          a, b, c),
+                     TEXT("sqrt(%ld)", k * (a * a + b * b + c * c)));
         expect_value(TEXT("inf(x, y, z in [-9, 9] where x + y + z = 0: %ld*exp(x) + %ld*exp(y) + "
                           "%ld*exp(z))",
                           a, b, c),
@@ -65,8 +65,8 @@ Test(constraints, a_system_is_solved_only_while_it_has_a_solution)
 
 Test(constraints, an_optimum_over_nothing_or_with_a_pole_has_no_value)
 {
-    expect(VERDICT_UNDEFINED,
-           "inf(a, b, c, d in [0, 1e8] where a*b = c + 5 and c*d = a + 5 and a + b + c + d = 4: a) > 0");
+    expect(VERDICT_UNDEFINED, "inf(a, b, c, d in [0, 1e8] where a*b = c + 5 and c*d = a + 5 and a "
+                              "+ b + c + d = 4: a) > 0");
     expect(VERDICT_UNDEFINED, "inf(x, y, z in [-9, 9] where x*y = 1 and x/z = 2: x) < 0");
 }
 

@@ -46,8 +46,8 @@ struct elimination {
 struct form form_quadratic(const struct frame *frame, const struct jet *jet,
                            struct elimination *elimination);
 
-/* As form_quadratic with no elimination, after moving to each face towards which the quadratic falls
- * throughout. */
+/* As form_quadratic with no elimination, after moving to each face towards which the quadratic
+ * falls throughout. */
 struct form form_at_faces(const struct frame *frame, const struct jet *jet);
 
 /* For one axis, with the remainder at `order` >= 2. */

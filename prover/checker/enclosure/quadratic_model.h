@@ -11,6 +11,6 @@ struct quadratic_models {
     struct table known;
 };
 
-/* As jet_create, but on the box f lies in the jet's value plus its quadratic in the offsets. It need
- * not be smooth: `smooth` says that it has a value. */
+/* As jet_create, but on the box f lies in the jet's value plus its quadratic in the offsets. It
+ * need not be smooth: `smooth` says that it has a value. */
 struct jet *quadratic_model_jet(struct quadratic_models *models, term f);

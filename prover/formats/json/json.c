@@ -86,7 +86,8 @@ void results_annotate(json_t *results, const char *key, const char *text)
     set_text(latest(results), key, text);
 }
 
-void results_annotate_lines(json_t *results, const char *key, const char *const *lines, size_t count)
+void results_annotate_lines(json_t *results, const char *key, const char *const *lines,
+                            size_t count)
 {
     struct arena arena = {0};
     json_t *list = json_array();

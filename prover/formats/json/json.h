@@ -12,7 +12,8 @@ void results_add_answer(json_t *results, const char *answer, const struct findin
                         const char *path);
 /* Adds a text to the latest result, unless it is NULL. */
 void results_annotate(json_t *results, const char *key, const char *text);
-void results_annotate_lines(json_t *results, const char *key, const char *const *lines, size_t count);
+void results_annotate_lines(json_t *results, const char *key, const char *const *lines,
+                            size_t count);
 /* Adds to the latest result one reading of one link of its formula. */
 void results_add_link(json_t *results, const struct finding *finding);
 void results_add_assumption(json_t *results, const struct statement *statement, const char *path);

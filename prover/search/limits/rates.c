@@ -154,7 +154,8 @@ struct result by_sign_of_exponent(const struct task *task)
         return NOT_APPLICABLE;
     term x = fresh_variable(search, region_bind(task->goal.region, v), "x", false);
     term f = operand_at(terms, integrals.items[0], x);
-    struct region *positive = region_assume(region_bind(task->goal.region, x), LESS(terms->zero, x));
+    struct region *positive =
+        region_assume(region_bind(task->goal.region, x), LESS(terms->zero, x));
     term rate = simplified(positive, ADD(DIV(MUL(x, term_derivative(terms, f, x)), f), terms->one));
     if (!rate->variables || term_contains(rate, x) || term_contains(rate, v) ||
         is_one_sign(normal_signs(algebra, normal_form(algebra, rate))))
