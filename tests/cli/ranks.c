@@ -59,7 +59,9 @@ Test(ranks, they_accept_and_reject_as_one_checker_does)
 
 Test(ranks, each_takes_a_statement_and_saves_its_work)
 {
-    file_write("a.claims", "claim a: " ENDLESS "\nclaim b: " ENDLESS);
+    /* Were b like a, its rank would work on a in order to cite it. */
+    file_write("a.claims", "claim a: " ENDLESS "\nclaim b: forall y in [1, 1e9]: "
+                           "Phi(cos(y^4)) < Phi(cos(y^4) + 1e-20*(2 + atan(y)))");
     struct process process =
         START("mpirun", "-n", "2", enclose_program, "prove", "a.claims", "--threads", "1");
     await_files("a.cert.state/*.units", 2);

@@ -19,6 +19,7 @@ enum {
     FIRST_DIGITS = 3,
     FIRST_TAIL_DIGITS = 5,
     LAST_TAIL_DIGITS = 11,
+    MOST_TAIL_MOVES = 24,
     FIRST_MOST_DIGITS = 60,
     COSTLY_FUEL = 20000,
     MOST_INTEGER_VALUES = 10000,
@@ -396,7 +397,8 @@ static bool is_series_with_parameters(const struct task *task)
 }
 
 /* Cuts all the series with parameters to one tolerance, since the widest tail decides. */
-static struct result without_tails(struct search *search, struct goal goal, term tolerance)
+static struct result without_tails(struct search *search, struct goal goal, term tolerance,
+                                   unsigned moves)
 {
     struct term_list heads = outer_heads(search, goal.claim);
     size_t tails = 0;
@@ -409,11 +411,15 @@ static struct result without_tails(struct search *search, struct goal goal, term
             heads.items[tails++] = head;
             continue;
         }
-        if (!move_for_far_end(search, goal.region, head, NAN, tolerance, &move))
+        if (!moves || !move_for_far_end(search, goal.region, head, NAN, tolerance, &move))
             continue;
+        /* New terms may suit another method. */
+        if (move.rule != RULE_SPLIT && move.rule != RULE_SHIFT)
+            return prove_by_move(search, goal, &move);
         struct draft draft = draft_move(search, goal, &move);
         if (draft_is_open(&draft))
-            draft_give(&draft, without_tails(search, draft.premises[draft.done], tolerance));
+            draft_give(&draft,
+                       without_tails(search, draft.premises[draft.done], tolerance, moves - 1));
         return draft_result(&draft);
     }
     return tails ? with_bounds(search, goal, heads.items, tails) : NOT_APPLICABLE;
@@ -426,7 +432,8 @@ static struct result without_tails_of_series(const struct task *task)
     struct result result = NOT_APPLICABLE;
     for (long digits = FIRST_TAIL_DIGITS;
          digits <= LAST_TAIL_DIGITS && worth_going_on(search, result); digits += 3)
-        result = without_tails(search, task->goal, POW(NUMBER(10), NUMBER(-digits)));
+        result =
+            without_tails(search, task->goal, POW(NUMBER(10), NUMBER(-digits)), MOST_TAIL_MOVES);
     return result;
 }
 
