@@ -53,6 +53,7 @@ static const char *const examples[][2] = {
     {"slope in the ends", "claim s: forall x in [0, 1]: integral(t in [0, x]: exp(t^2)) >= x"},
     {"Gauss sum", "claim s: forall x in [0, 1]: integral(t in [0, 1]: exp(x*t^3)) < 1.4"},
     {"uniform tail", "claim s: forall x in [1, 2]: sum(k in 1..oo: exp(-k^2 - x*k)) < 0.14"},
+    {"either sign", "claim s: forall k in 9..oo: (-1)^k*exp(-k^2) <= k^-32"},
     {"known suspects", "claim s: forall x in [0, 3]: x*exp(-x) <= 0.367"},
     {"solved for the witness", "claim s: forall x in [0, 1]: exists y in [0, 3]: y = 2*x + 1"},
     {"change of sign", "claim s: exists x in [0, 1]: cos(x) = x"},

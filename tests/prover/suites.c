@@ -42,7 +42,7 @@ Test(suites, literature)
 
 Test(suites, series)
 {
-    assert_all_as_stated("series", 45);
+    assert_all_as_stated("series", 52);
 }
 
 Test(suites, the_constructs_of_the_language)

@@ -3,6 +3,7 @@
 #include "checker/exact/expand.h"
 #include "checker/exact/formula.h"
 #include "checker/exact/matrix.h"
+#include "checker/syntax/document.h"
 #include "checker/term/build.h"
 #include "checker/term/substitute.h"
 
@@ -173,6 +174,27 @@ static term integral_continuity(struct terms *terms, term t, term moving)
     return AND(AND(domain_of_ends(terms, range), AT_MOST(lo, hi)), everywhere(terms, inside, tame));
 }
 
+/* Likewise by dominated convergence, for a sum or an integral over a fixed, infinite range. */
+static term tail_continuity(struct terms *terms, term t, term moving)
+{
+    term range = t->arg[0];
+    term lo = range->arg[0];
+    term hi = range->arg[1];
+    term v = inner_variable(terms, range, moving);
+    if (range->arg[2]->kind != TERM_WHERE || t->kind == TERM_PRODUCT ||
+        term_moves(terms, lo, moving) || term_moves(terms, hi, moving) ||
+        term_between(terms, 0, lo, v, hi) == terms->falsity)
+        return terms->falsity;
+    term f = head_operand(terms, t->kind, term_open(terms, range, v));
+    term bound =
+        MUL(POW(NUMBER(10), NUMBER(100)), POW(ADD(terms->one, APPLY(ABS, v)), FRACTION(-9, 8)));
+    term tame = AND(continuity_of(terms, f, moving), term_between(terms, 0, NEG(bound), f, bound));
+    term inside = v->integer ? range
+                             : term_range(terms, range->name, RANGE_OPEN_LOW | RANGE_OPEN_HIGH, lo,
+                                          hi, range->arg[2]);
+    return AND(domain_of_ends(terms, range), throughout(terms, inside, v, tame, false));
+}
+
 term analytic_throughout(struct terms *terms, term range, term v, term need, term moving)
 {
     term lo = range->arg[0];
@@ -192,6 +214,10 @@ static term total_condition(struct terms *terms, term t, enum level level, term 
     term range = t->arg[0];
     if (t->loose || t->kind < TERM_INTEGRAL || t->kind > TERM_PRODUCT)
         return terms->falsity;
+    bool endless = term_is_infinite(range->arg[0]) || term_is_infinite(range->arg[1]);
+    /* The premises of a proof in format 1 stay as they were. */
+    if (level == CONTINUOUS && endless && !(terms->document && terms->document->format == 1))
+        return tail_continuity(terms, t, moving);
     term v = inner_variable(terms, range, moving);
     term f = head_operand(terms, t->kind, term_open(terms, range, v));
     if (t->kind == TERM_INTEGRAL)

@@ -242,6 +242,7 @@ static const struct strategy exact_strategies[] = {
     {"solved hypothesis", is_constrained, 0, .run = prove_by_solved_fact},
     {"inverse function", NULL, 0, .run = prove_by_inverse},
     {"residues", has_endless_floor, 0, .run = prove_by_residues},
+    {"either sign", NULL, 0, .run = prove_for_either_sign, .refunded = true},
     {"reduction", suits_early_reduction, 0, .run = prove_by_reduction, .refunded = true},
     {"integer by integer", NULL, 0, .run_on = prove_by_integers, .final = true},
     {"exact bounds on summands", NULL, RESHAPING_FUEL, .run = prove_by_summands},

@@ -5,6 +5,7 @@
 #include "checker/exact/normal.h"
 #include "checker/kernel/theorems.h"
 #include "search/engine/numbers.h"
+#include "search/sequences/script.h"
 
 #include <math.h>
 
@@ -115,6 +116,26 @@ static void bound_sums_of_powers(struct search *search, struct goal goal, term r
     }
 }
 
+/* The logarithm of a product's factor is small since the factor is near 1, which is easier to show.
+ * `power` is the part of the envelope h that varies. */
+static struct result prove_small_logarithm(struct search *search, struct goal goal, term factor,
+                                           term h, term power)
+{
+    struct terms *terms = search->terms;
+    term half = DIV(h, NUMBER(2));
+    struct script script = script_for(search, goal);
+    if (!script_guess(&script, term_between(terms, 0, terms->zero, h, terms->one)) ||
+        !script_guess(&script,
+                      term_between(terms, 0, SUB(terms->one, half), factor, ADD(terms->one, half))))
+        return NOT_APPLICABLE;
+    for (unsigned i = 0; i < 2; i++)
+        if (!script_step(&script, guess, RULE_GENERALISE,
+                         TERMS(i ? power : factor,
+                               fresh_variable(search, script.goal.region, "value", false))))
+            return NOT_APPLICABLE;
+    return script_finish(&script, guess);
+}
+
 /* Bounds the part beyond the envelope's start, and gives the point at which to split. */
 static term bound_by_envelope(struct tail *tail, struct envelope e, term tolerance)
 {
@@ -128,8 +149,8 @@ static term bound_by_envelope(struct tail *tail, struct envelope e, term toleran
     term part = term_unary(
         terms, tail->head->kind,
         term_range(terms, range->name, range->flags & RANGE_INTEGER, ends[0], ends[1], ends[2]));
-    term h = MUL(POW(NUMBER(2), exact_double(terms, e.size)),
-                 POW(tail->x, exact_double(terms, -e.power)));
+    term power = POW(tail->x, exact_double(terms, -e.power));
+    term h = MUL(POW(NUMBER(2), exact_double(terms, e.size)), power);
     term radius = DIV(tolerance, NUMBER(2));
     struct proved_bounds bounds = {NEG(radius), radius, NULL};
     struct goal goal = {tail->region, term_between(terms, 0, bounds.lo, part, bounds.hi)};
@@ -139,7 +160,11 @@ static term bound_by_envelope(struct tail *tail, struct envelope e, term toleran
         struct goal premise = draft.premises[draft.done];
         if (sum && draft.done + 2 >= draft.proof->premise_count)
             bound_sums_of_powers(search, premise, radius);
-        draft_give(&draft, guess(search, premise));
+        struct result result =
+            CALLS(tail->f, LOG) && term_contains(premise.claim, tail->f)
+                ? prove_small_logarithm(search, premise, tail->f->arg[0], h, power)
+                : NOT_APPLICABLE;
+        draft_give(&draft, result.proof ? result : guess(search, premise));
     }
     bounds.proof = draft.proof;
     search->context.guesses_left--;

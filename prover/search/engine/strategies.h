@@ -48,6 +48,7 @@ prover prove_by_disjunction;
 prover prove_by_induction;
 /* By the remainder of an integer variable, where floors divide it by small numbers. */
 prover prove_by_residues;
+prover prove_for_either_sign;
 struct result prove_by_period(struct search *search, struct goal goal, term x);
 
 /* lemmas.c */

@@ -98,8 +98,13 @@ static struct proved_bounds bound_root(const struct threshold *t, term equation,
     term f = SUB(equation->arg[0], equation->arg[1]);
     struct span whole = {roughly(search, t->lo), roughly(search, t->hi)};
     term room = DIV(power_of_ten_within(terms, tolerance), NUMBER(10));
-    for (int k = 0; k < PROBES && spend(search, 0); k++) {
-        struct bracket part = probe_interval(terms, whole, k, PROBES);
+    /* Each value of a series or an improper integral takes a proof of its own. */
+    bool dear = f->kinds & TERM_BIT(TERM_INFINITY) && !search->effort;
+    int probes = dear ? PROBES / 8 : PROBES;
+    if (dear)
+        note_shortage(search, SHORT_OF_DEPTH);
+    for (int k = 0; k < probes && spend(search, 0); k++) {
+        struct bracket part = probe_interval(terms, whole, k, probes);
         if (!changes_sign(search, f, t->x, part))
             continue;
         struct bracket bracket =

@@ -12,6 +12,7 @@
 #include "search/integrals/bounds.h"
 #include "search/integrals/cells.h"
 #include "search/parametric/parametric.h"
+#include "search/tables/tables.h"
 
 #include <math.h>
 
@@ -23,6 +24,7 @@ enum {
     FIRST_MOST_DIGITS = 60,
     COSTLY_FUEL = 20000,
     MOST_INTEGER_VALUES = 10000,
+    LONG_RANGE = 20000,
     EQUATION_CUTS = 2,
     SHALLOW_CUTS = 10,
     MOST_PARAMETER_CUTS = 40
@@ -447,6 +449,13 @@ static bool is_equation(const struct task *task)
     return task->goal.claim->kind == TERM_EQUAL;
 }
 
+/* Only an inequality passes to the terms or the integrand. */
+static bool is_inequation_with_parameters(const struct task *task)
+{
+    return task->goal.claim->kind == TERM_UNEQUAL &&
+           (task->head->kinds & TERM_BIT(TERM_INFINITY)) && has_parameters(task);
+}
+
 static bool has_only_own_methods(const struct task *task)
 {
     return !is_general_head(task->head);
@@ -467,6 +476,7 @@ static struct result with_bounds_alone(const struct task *task)
 }
 
 static const struct strategy head_strategies[] = {
+    {"one side", is_inequation_with_parameters, 0, .run = prove_one_side},
     {"own methods", NULL, 0, .run_on = remove_by_constructs},
     {"bounds alone", has_only_own_methods, 0, .run_on = with_bounds_alone, .final = true},
     {"Gauss sum", is_numerical, 0, .run_on = with_shallow_gauss_sum, .final = true},
@@ -485,6 +495,19 @@ static const struct strategy head_strategies[] = {
     {0},
 };
 
+/* Only a sum without parameters can be added up term by term. */
+static struct result with_long_range_written_out(struct search *search, struct goal goal, term head)
+{
+    struct terms *terms = search->terms;
+    long steps = 0;
+    if (!is_single(head, TERM_BIT(TERM_SUM) | TERM_BIT(TERM_PRODUCT)) ||
+        is_constant(search, goal.region, head) || goal.claim->kind == TERM_EQUAL ||
+        !term_to_long(SUB(head->arg[0]->arg[1], head->arg[0]->arg[0]), &steps) ||
+        steps < SHORT_RANGE || steps >= LONG_RANGE || !spend(search, (double)steps * head->size))
+        return NOT_APPLICABLE;
+    return by(search, goal, RULE_EXPAND, TERMS(NUMBER(steps + 1)));
+}
+
 struct result prove_without_head(struct search *search, struct goal goal, term head)
 {
     struct result result =
@@ -492,6 +515,8 @@ struct result prove_without_head(struct search *search, struct goal goal, term h
     if (worth_going_on(search, result))
         result = with_failure_of(
             remove_at_last_by_constructs(&(struct task){.search = search, goal, head}), result);
+    if (worth_going_on(search, result))
+        result = with_failure_of(with_long_range_written_out(search, goal, head), result);
     const struct failure *inner = result.failure;
     if (inner && inner->obstacle != OBSTACLE_NO_METHOD &&
         (!inner->subterm || term_contains(goal.claim, inner->subterm)))

@@ -7,6 +7,8 @@
 #include "search/engine/ranges.h"
 #include "search/sequences/sequences.h"
 
+#include <math.h>
+
 enum { LARGEST_PERIODIC = 5000, LARGEST_MODULUS = 16 };
 
 /* Whether some total, factorial or power grows by a member as n does. */
@@ -126,6 +128,26 @@ struct result prove_by_residues(struct search *search, struct goal goal)
             script_have(&script, some, script_finish(&witness, prove)) &&
             script_step(&script, prove, RULE_OBTAIN, TERMS(some, q)))
             return script_close(&script, by_residues_from(search, script.goal, n, q, modulus, 0));
+    }
+    return NOT_APPLICABLE;
+}
+
+/* Far out, enclosures cannot tell the sign of (-1)^n, and often the claim holds for either. */
+struct result prove_for_either_sign(struct search *search, struct goal goal)
+{
+    struct terms *terms = search->terms;
+    struct term_list powers = subterms(search, goal.claim, TERM_BIT(TERM_POW));
+    for (size_t i = 0; i < powers.count; i++) {
+        term sign = powers.items[i];
+        if (sign->arg[0] != NUMBER(-1) || !sign->arg[1]->integer ||
+            isfinite(span_of(goal.region, APPLY(ABS, sign->arg[1])).hi))
+            continue;
+        struct script script = script_for(search, goal);
+        if (script_step(&script, prove_natural, RULE_HAVE,
+                        TERMS(term_between(terms, 0, NUMBER(-1), sign, terms->one))) &&
+            script_step(&script, prove_natural, RULE_GENERALISE,
+                        TERMS(sign, fresh_variable(search, goal.region, "sign", false))))
+            return script_finish(&script, guess);
     }
     return NOT_APPLICABLE;
 }
