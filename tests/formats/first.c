@@ -100,3 +100,21 @@ Test(first_format, they_use_every_rule_and_letter_that_was_ever_written)
     for (const char *letter = "snmg"; *letter; letter++)
         cr_expect(usage.cell_letters[(unsigned char)*letter], "no cell has %c", *letter);
 }
+
+Test(first_format, a_series_is_not_known_to_be_continuous)
+{
+    file_write("a.cert",
+               "enclose certificate 2\nfile \"\"\n"
+               "| claim it: exists x in [0, 1]: sum(k in 0..oo: if k <= 0 then x else 0) = 1/2\n"
+               "proof it\nproved\nintermediate x; 0\n"
+               "split sum(k in 0..oo: if k <= 0 then 0 else 0); 0\n"
+               "inside sum(k in 1..oo: if k <= 0 then 0 else 0); integer k; 0\nnatural 53\n"
+               "telescope sum(k in 1..oo: 0); integer k; 0\nexpand 1\n"
+               "split sum(k in 0..oo: if k <= 0 then 1 else 0); 0\n"
+               "inside sum(k in 1..oo: if k <= 0 then 1 else 0); integer k; 0\nnatural 53\n"
+               "telescope sum(k in 1..oo: 0); integer k; 0\nexpand 1\n"
+               "fix integer k\ncases k <= 0\nnatural 53\nnatural 53\nqed\nend\n");
+    EXITS(0, CHECKER("a.cert"));
+    file_edit("a.cert", "certificate 2", "certificate 1");
+    ASSERT_HAS(EXITS(1, CHECKER("a.cert")).err, "fix: the claim does not have this rule's form");
+}
