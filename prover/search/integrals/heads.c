@@ -415,8 +415,9 @@ static struct result without_tails(struct search *search, struct goal goal, term
         }
         if (!moves || !move_for_far_end(search, goal.region, head, NAN, tolerance, &move))
             continue;
-        /* New terms may suit another method. */
-        if (move.rule != RULE_SPLIT && move.rule != RULE_SHIFT)
+        /* New terms may suit another method, and an equation needs an exact one. */
+        if ((move.rule != RULE_SPLIT && move.rule != RULE_SHIFT) ||
+            (goal.claim->kinds & TERM_BIT(TERM_EQUAL)))
             return prove_by_move(search, goal, &move);
         struct draft draft = draft_move(search, goal, &move);
         if (draft_is_open(&draft))
