@@ -15,6 +15,7 @@
 #include <math.h>
 
 enum { MOST_RESTARTS = 4, ROUGH_FUEL = 3000, LONGEST_EXPANSION = 2000, PARTIAL_SUM_TERMS = 64 };
+enum { FINEST_FOR_BOXES = -120 };
 
 /* Below this share of the value, binary64 cannot settle an optimum. */
 static const double finest_share = 2e-13;
@@ -188,6 +189,9 @@ static struct result prove_between(struct search *search, struct region *region,
     bool guarded = range_where(o->extremum->arg[0])->arg[0] != search->terms->truth;
     struct result all =
         by_tree ? prove_by_tree(search, draft.premises[0], &o->branching, guarded) : NOT_APPLICABLE;
+    /* Boxes need a few steps for each digit, which is less work until the digits are many. */
+    if (!all.proof && o->width && binary_exponent(o->width) > FINEST_FOR_BOXES)
+        all = guess(search, draft.premises[0]);
     if (!all.proof && o->width)
         all = prove_beside_peak(search, draft.premises[0], o->point->value, o->width);
     draft_give(&draft, all.proof ? all : prove(search, draft.premises[0]));
